@@ -1,0 +1,24 @@
+#!/usr/bin/env python3
+# One breadth-first search for each line.
+import sys
+
+JUMPS = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)]
+
+
+def distance(start, goal):
+    jumps = {start: 0}
+    queue = [start]
+    for r, c in queue:
+        if goal in jumps:
+            return jumps[goal]
+        for dr, dc in JUMPS:
+            to = (r + dr, c + dc)
+            if 0 <= to[0] < 8 and 0 <= to[1] < 8 and to not in jumps:
+                jumps[to] = jumps[r, c] + 1
+                queue.append(to)
+
+
+for line in sys.stdin:
+    a, b = line.split()
+    start, goal = [(int(name[1]) - 1, ord(name[0]) - ord("a")) for name in (a, b)]
+    print(f"To get from {a} to {b} takes {distance(start, goal)} knight moves.")

@@ -1,0 +1,125 @@
+//! `gen set` and `gen package`.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Result, ensure};
+use knight_core::counted;
+use knight_gen::files::{write_file, write_folder};
+use knight_gen::package::{self, Format};
+use knight_gen::terminal::{progress, shown};
+use knight_gen::{Account, Test};
+use rayon::prelude::*;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use zip::write::SimpleFileOptions;
+
+use crate::cli;
+
+const MANIFEST_FORMAT: u32 = 1;
+
+/// Defers Ctrl-C to a check, so that the draft is removed on the way out.
+fn interruption() -> Result<impl Fn() -> io::Result<()>> {
+    let flag = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, flag.clone())?;
+    }
+    Ok(move || match flag.load(Ordering::Relaxed) {
+        true => Err(io::Error::new(ErrorKind::Interrupted, "interrupted; nothing was written")),
+        false => Ok(()),
+    })
+}
+
+pub fn set(args: &cli::Set) -> Result<String> {
+    rayon::ThreadPoolBuilder::new().num_threads(args.jobs.unwrap_or(0)).build_global()?;
+    let (problem, extension) = (args.problem.problem(), &args.answer_ext);
+    let check = interruption()?;
+    let (count, account) = write_folder(&args.out, |draft| {
+        let (tests, account) = args.problem.set(args.seed, args.count);
+        let bar = progress(Some(tests.len() as u64), "tests");
+        tests.par_iter().try_for_each(|Test { name, input }| {
+            check()?;
+            fs::write(draft.join(format!("{name}.in")), input)?;
+            fs::write(
+                draft.join(format!("{name}.{extension}")),
+                problem.answer(input.as_bytes())?,
+            )?;
+            bar.inc(1);
+            anyhow::Ok(())
+        })?;
+        let (name, seed, count) = (problem.name(), args.seed, tests.len());
+        let manifest = serde_json::json!({
+            "format": MANIFEST_FORMAT,
+            "version": env!("CARGO_PKG_VERSION"),
+            "problem": name,
+            "seed": seed,
+            "count": count,
+            "command": format!("gen set {name} --out DIR --seed {seed} --count {count} --answer-ext {extension}"),
+        });
+        fs::write(draft.join("manifest.json"), format!("{manifest:#}\n"))?;
+        Ok((count, account))
+    })?;
+    let (tests, out) = (counted(count, "test"), shown(&args.out));
+    Ok(format!("Wrote {tests} to {out} with seed {}.\n{}", args.seed, describe(&account, count)))
+}
+
+fn describe(account: &Account, count: usize) -> String {
+    let families: Vec<_> = account.families.iter().map(|(name, n)| format!("{name} {n}")).collect();
+    let mut text = format!("families    {}\n", families.join(", "));
+    if let Some(impossible) = account.impossible {
+        text +=
+            &format!("impossible  {impossible} ({}%)\n", (impossible * 100 + count / 2) / count);
+    }
+    let bounds = |reached: bool| -> Vec<&str> {
+        account.bounds.iter().filter(|bound| bound.1 == reached).map(|bound| bound.0).collect()
+    };
+    let caught = |times: usize| account.mistakes.iter().filter(|(_, n)| *n >= times).count();
+    let (all, wanted) = (account.mistakes.len(), account.wanted_catches);
+    text += &format!("bounds      {}\n", bounds(true).join(", "));
+    text += &format!(
+        "mistakes    {} of {all} caught, {} of them by {wanted} tests or more\n",
+        caught(1),
+        caught(wanted)
+    );
+    let uncaught = account.mistakes.iter().filter(|(_, n)| *n == 0).map(|(name, _)| name.as_str());
+    let missed: Vec<&str> = bounds(false).into_iter().chain(uncaught).collect();
+    if !missed.is_empty() {
+        text += &format!("missed      {}\n", missed.join(", "));
+    }
+    text
+}
+
+pub fn package(args: &cli::Package) -> Result<String> {
+    let check = interruption()?;
+    let (tests, _) = args.problem.set(args.seed, None);
+    let files = package::files(args.problem, &tests, args.format)?;
+    check()?;
+    let name = args.out.file_stem().unwrap_or_default().to_string_lossy();
+    if args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+        // The 2025-09 format zips the package's folder; older systems want its contents.
+        let prefix = if args.format == Format::Legacy { String::new() } else { format!("{name}/") };
+        write_zip(&args.out, &prefix, &files)?;
+    } else {
+        package::write(&args.out, &files)?;
+    }
+    let mut text = format!("Wrote a package of {} tests to {}.\n", tests.len(), shown(&args.out));
+    if !name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
+        text += "Contest systems take only a-z and 0-9 in a package's name: rename it for them.\n";
+    }
+    Ok(text)
+}
+
+fn write_zip(path: &Path, prefix: &str, files: &[(String, Vec<u8>)]) -> Result<()> {
+    ensure!(path.symlink_metadata().is_err(), "{} already exists; name a new file", shown(path));
+    write_file(path, |file| {
+        let mut archive = zip::ZipWriter::new(file);
+        for (name, bytes) in files {
+            archive.start_file(format!("{prefix}{name}"), SimpleFileOptions::default())?;
+            archive.write_all(bytes)?;
+        }
+        archive.finish()?;
+        Ok(())
+    })
+}

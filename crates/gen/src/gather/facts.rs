@@ -1,0 +1,186 @@
+//! The facts that a board's answer hangs on. A program that has one wrong fails on that board.
+
+use knight_core::gather::{Board, Knight, MAX_LEVEL, Meeting};
+use knight_core::{Shape, Square};
+
+use super::models::{bounding_box, centroid, true_totals};
+use super::plant::{HEAVIEST, relevelled};
+use super::total;
+use crate::jumping::{LARGEST, open_distance};
+
+/// A shape as far as it changes distances: (short side, long side), each capped.
+type Build = (u8, u8);
+type Offset = (i8, i8);
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) enum Fact {
+    /// A shape of the statement's bounds.
+    Extreme(Shape),
+    /// A knight in the last row or column of a side this long counts.
+    Side { rows: bool, length: u8 },
+    /// A knight on this square counts.
+    Start(Square),
+    /// The distance at an offset, on a board this narrow.
+    Distance(u8, Offset),
+    /// A route that the edges lengthen, whichever way the board is turned.
+    Detour(Build, (u8, u8)),
+    /// The same, at one end of one kind of board and in one direction.
+    DetourAt(Build, Offset, (u8, u8), bool),
+    /// The same between a corner of the largest board and its neighbour.
+    FarDetour(Square),
+    /// The only best square is this near each edge, on a board this narrow.
+    Place(Build, (u8, u8)),
+    /// The only best square is on this edge or corner of the largest board.
+    FarPlace(u8, u8),
+    /// The only best square is occupied or not, among about so many that would do.
+    Choice { occupied: bool, among: u32 },
+    /// The only best square lies this far beyond the knights on one side.
+    Outside { side: u8, by: u8 },
+    /// The only best square lies this far from the knights' middle.
+    OffCentre(u8),
+    /// A knight uses up this level.
+    Spent(u8),
+    /// One more jump for this level would change the answer.
+    Binding { level: u8, possible: bool },
+    /// A kind of shape, tall or not, with one knight, several that meet, or several that cannot.
+    Outcome(Build, bool, Option<bool>),
+    /// About this many knights.
+    Crowd { size: u32, possible: bool },
+    /// All 625 knights have the top level, which takes a plain search longest.
+    Slowest,
+    /// About this total.
+    Total(u32),
+    /// This many knights are needed to show that the board is impossible.
+    Conflict(usize),
+    /// Without the first or the last of several knights, the rest could meet.
+    Spoiler { last: bool },
+}
+
+type Facts = Vec<(Fact, u32)>;
+
+fn build(shape: Shape) -> Build {
+    let (short, long) = (shape.rows().min(shape.cols()), shape.rows().max(shape.cols()));
+    match short {
+        3 => (short, long.min(6)),
+        2 | 4 => (short, long.min(short + 1)),
+        1 => (short, long.min(2)),
+        _ => (5, 5),
+    }
+}
+
+/// Along each axis: on the first edge, next to it, inside, next to the last edge, or on it.
+fn place(shape: Shape, square: Square) -> (u8, u8) {
+    let along = |at: u8, side: u8| match (at, side - 1 - at) {
+        (0, _) => 0,
+        (_, 0) => 4,
+        (1, _) => 1,
+        (_, 1) => 3,
+        _ => 2,
+    };
+    (along(square.row, shape.rows()), along(square.col, shape.cols()))
+}
+
+pub(super) fn decided_by(board: &Board) -> Facts {
+    let (shape, meeting) = (board.shape(), board.solve());
+    let (possible, tall) = (meeting.is_some(), shape.rows() > shape.cols());
+    let outcome = (board.count() > 1).then_some(possible);
+    let worth = if build(shape).0 <= 2 || outcome == Some(true) { 40 } else { 12 };
+    let size = if board.count() == 625 { 625 } else { board.count().ilog2() };
+    let mut facts = vec![
+        (Fact::Outcome(build(shape), tall, outcome), worth),
+        (Fact::Crowd { size, possible }, if possible || size == 625 { 70 } else { 8 }),
+    ];
+    if [shape.rows(), shape.cols()].iter().all(|side| matches!(side, 1 | 25)) {
+        facts.push((Fact::Extreme(shape), 300));
+    }
+    if board.count() == 625 && board.knights().all(|knight| knight.level == MAX_LEVEL) {
+        facts.push((Fact::Slowest, 500));
+    }
+    let answer = total(board);
+    for level in (1..MAX_LEVEL).filter(|&level| board.knights().any(|k| k.level == level)) {
+        if total(&relevelled(board, |k| k.level + u8::from(k.level == level))) != answer {
+            facts.push((Fact::Binding { level, possible }, 50));
+        }
+    }
+    match meeting {
+        Some(meeting) => of_meeting(board, meeting, &mut facts),
+        None => of_conflict(board, &mut facts),
+    }
+    facts
+}
+
+fn of_conflict(board: &Board, facts: &mut Facts) {
+    facts.push((Fact::Conflict(board.conflict().len().min(4)), 60));
+    let ends = [(false, board.knights().next()), (true, board.knights().last())];
+    for (last, end) in ends.into_iter().filter(|_| board.count() > 3) {
+        if relevelled(board, |k| if Some(k) == end { 0 } else { k.level }).solve().is_some() {
+            facts.push((Fact::Spoiler { last }, 50));
+        }
+    }
+}
+
+fn of_meeting(board: &Board, meeting: Meeting, facts: &mut Facts) {
+    facts.push(match meeting.total {
+        total if total == HEAVIEST.total => (Fact::Total(total), 500),
+        total @ ..=2 => (Fact::Total(total), 70),
+        total => (Fact::Total(2 + total.ilog2()), 15),
+    });
+    let squares = true_totals(board);
+    let unique = squares.iter().filter(|&&(_, total)| total == meeting.total).count() == 1;
+    for knight in board.knights().filter(|knight| knight.square != meeting.square) {
+        of_route(board.shape(), knight, meeting.square, unique, facts);
+    }
+    if !unique || board.count() == 1 {
+        return;
+    }
+    let (shape, goal) = (board.shape(), meeting.square);
+    let (short, _) = build(shape);
+    let (row, col) = place(shape, goal);
+    let tall = u8::from(short < 5 && shape.rows() > shape.cols());
+    facts.push((Fact::Place((short, tall), (row, col)), if short == 5 { 25 } else { 6 }));
+    if shape == LARGEST && row % 2 == 0 && col % 2 == 0 {
+        facts.push((Fact::FarPlace(row, col), 60));
+    }
+    let among = squares.len().ilog2().div_ceil(2);
+    facts.push((Fact::Choice { occupied: board.level(goal) > 0, among }, 50));
+    let (first, last) = bounding_box(board);
+    let beyond =
+        [(first.row, goal.row), (goal.row, last.row), (first.col, goal.col), (goal.col, last.col)];
+    for (side, (one, other)) in (0..).zip(beyond) {
+        let margins = [1, 2, 3, 5].into_iter().filter(|&by| one >= other + by);
+        facts.extend(margins.map(|by| (Fact::Outside { side, by }, 18)));
+    }
+    let middle = centroid(board);
+    let off_centre = middle.row.abs_diff(goal.row).max(middle.col.abs_diff(goal.col));
+    facts.extend((1..=off_centre).map(|by| (Fact::OffCentre(by), 15)));
+}
+
+fn of_route(shape: Shape, knight: Knight, goal: Square, unique: bool, facts: &mut Facts) {
+    let Knight { square, level } = knight;
+    let jumps = shape.distance(square, goal);
+    let offset = (goal.row as i8 - square.row as i8, goal.col as i8 - square.col as i8);
+    let (rows, cols) = (offset.0.unsigned_abs(), offset.1.unsigned_abs());
+    let (build, tall) = (build(shape), shape.rows() > shape.cols());
+
+    facts.push((Fact::Start(square), 1));
+    if square.row == shape.rows() - 1 {
+        facts.push((Fact::Side { rows: true, length: shape.rows() }, 8));
+    }
+    if square.col == shape.cols() - 1 {
+        facts.push((Fact::Side { rows: false, length: shape.cols() }, 8));
+    }
+    if jumps != Some(open_distance(square, goal)) {
+        let worth = if shape.is_narrow() { 8 } else { 100 };
+        let along = if tall && shape.is_narrow() { (cols, rows) } else { (rows, cols) };
+        facts.push((Fact::Detour(build, along), 60));
+        let tall = tall && shape.is_narrow();
+        facts.push((Fact::DetourAt(build, offset, place(shape, goal), tall), worth));
+        if shape == LARGEST {
+            facts.push((Fact::FarDetour(goal), 30));
+        }
+    }
+    if unique {
+        facts.push((Fact::Distance(build.0, offset), 1));
+        facts.extend((jumps == Some(level)).then_some((Fact::Spent(level), 50)));
+    }
+}

@@ -1,0 +1,208 @@
+//! The kinds of boards. Every one has at least one knight.
+
+use std::ops::RangeInclusive;
+
+use knight_core::gather::{Board, Knight, MAX_LEVEL};
+use knight_core::{Shape, Square};
+
+use super::plant::{HEAVIEST, exact_knights, relevelled};
+use crate::dice::Dice;
+use crate::jumping::LARGEST;
+use crate::puzzle::{Family, Knobs};
+
+const SIZE: &[&str] = &["size"];
+const ALL_KNOBS: &[&str] = &["size", "density", "levels"];
+
+#[rustfmt::skip]
+pub(super) const FAMILIES: &[Family<Board>] = &[
+    Family { name: "random", make: random, knobs: ALL_KNOBS, weight: 6, pool: 60,
+        about: "knights anywhere; on a large board they can seldom meet" },
+    Family { name: "loose", make: loose, knobs: ALL_KNOBS, weight: 40, pool: 400,
+        about: "many squares will do, so the search for the best one decides" },
+    Family { name: "tight", make: tight, knobs: &["size", "density"], weight: 36, pool: 400,
+        about: "every knight has just the level that it needs to reach one square" },
+    Family { name: "tiny", make: tiny, knobs: &[], weight: 50, pool: 300,
+        about: "two or three knights on at most 5x5, where the edges decide everything" },
+    Family { name: "lone", make: lone, knobs: SIZE, weight: 4, pool: 60,
+        about: "one knight, often unable to move: the answer is 0" },
+    Family { name: "stranded", make: stranded, knobs: &[], weight: 12, pool: 150,
+        about: "knights that no level would bring together: one or two lines, the centre of 3x3" },
+    Family { name: "narrow", make: narrow, knobs: &[], weight: 30, pool: 600,
+        about: "strips 2 to 4 wide, both ways round, where formulas for distance fail" },
+    Family { name: "corner", make: corner, knobs: &[], weight: 12, pool: 160,
+        about: "a route between a corner and its diagonal neighbour: 4 jumps, not 2" },
+    Family { name: "leash", make: leash, knobs: SIZE, weight: 20, pool: 250,
+        about: "one knight's level drags the meeting far from a cluster of the others" },
+    Family { name: "one-short", make: one_short, knobs: SIZE, weight: 16, pool: 200,
+        about: "a tight board on which one knight lacks one jump" },
+    Family { name: "apart", make: apart, knobs: SIZE, weight: 20, pool: 300,
+        about: "two knights that just meet, or just fail to" },
+    Family { name: "triangle", make: triangle, knobs: &[], weight: 8, pool: 60,
+        about: "any two knights can meet, but not all" },
+    Family { name: "packed", make: packed, knobs: SIZE, weight: 1, pool: 60,
+        about: "a knight on nearly every square in reach: hundreds of distances at once" },
+    Family { name: "full", make: full, knobs: &[], weight: 1, pool: 12,
+        about: "25x25 with all 625 knights or with the largest total: time, counts and sums" },
+];
+
+fn wanted_count(dice: &mut Dice, knobs: &Knobs, shape: Shape) -> usize {
+    match knobs.per_mille {
+        Some(share) => ((shape.area() * share + 500) / 1000).max(1),
+        None => dice.knight_count(shape),
+    }
+}
+
+fn scattered(dice: &mut Dice, shape: Shape, count: usize, levels: RangeInclusive<u8>) -> Board {
+    let squares = dice.draw(shape.squares(), count).into_iter();
+    Board::new(shape, squares.map(|square| Knight { square, level: dice.roll(levels.clone()) }))
+}
+
+fn random(dice: &mut Dice, knobs: &Knobs) -> Board {
+    let shape = knobs.shape.unwrap_or_else(|| dice.any_shape());
+    let count = wanted_count(dice, knobs, shape);
+    scattered(dice, shape, count, knobs.levels.clone().unwrap_or(1..=MAX_LEVEL))
+}
+
+fn loose(dice: &mut Dice, knobs: &Knobs) -> Board {
+    let Some(levels) = &knobs.levels else {
+        let board = tight(dice, knobs);
+        return dice.loosened(&board);
+    };
+    let shape = knobs.shape.unwrap_or_else(|| dice.any_shape());
+    let (goal, count) = (dice.telling_square(shape), wanted_count(dice, knobs, shape));
+    let able = exact_knights(shape, goal).filter(|knight| knight.level <= *levels.end());
+    let board = Board::new(shape, dice.draw(able, count));
+    relevelled(&board, |knight| dice.roll(knight.level.max(*levels.start())..=*levels.end()))
+}
+
+fn tight(dice: &mut Dice, knobs: &Knobs) -> Board {
+    let shape = knobs.shape.unwrap_or_else(|| dice.any_shape());
+    let (goal, count) = (dice.telling_square(shape), wanted_count(dice, knobs, shape));
+    dice.tight(shape, goal, count)
+}
+
+fn tiny(dice: &mut Dice, _: &Knobs) -> Board {
+    let shape = Shape::new(dice.roll(2..=5), dice.roll(2..=5));
+    let (count, highest) = (dice.count(2..=3), dice.pick(&[1, 2, 3, MAX_LEVEL]));
+    scattered(dice, shape, count, 1..=highest)
+}
+
+fn lone(dice: &mut Dice, knobs: &Knobs) -> Board {
+    let shapes = [Shape::new(1, 1), Shape::new(3, 3), dice.strip(1), dice.any_shape(), LARGEST];
+    let shape = knobs.shape.unwrap_or_else(|| dice.pick(&shapes));
+    let square = dice.telling_square(shape);
+    Board::new(shape, [Knight { square, level: dice.roll(1..=MAX_LEVEL) }])
+}
+
+fn stranded(dice: &mut Dice, _: &Knobs) -> Board {
+    let shapes = [dice.strip(1), dice.strip(2), dice.strip(2), Shape::new(3, 3)];
+    let shape = dice.pick(&shapes);
+    let goal = dice.telling_square(shape);
+    let count = dice.count(1..=2);
+    let mut board = relevelled(&dice.tight(shape, goal, count), |_| MAX_LEVEL);
+    let cut_off = shape.squares().filter(|&square| shape.distance(goal, square).is_none());
+    dice.draw(cut_off, 1).into_iter().for_each(|square| board.set(square, MAX_LEVEL));
+    board
+}
+
+fn narrow(dice: &mut Dice, _: &Knobs) -> Board {
+    let width = dice.pick(&[2, 3, 3, 3, 4, 4]);
+    let shape = dice.strip(width);
+    if dice.one_in(2) {
+        return dice.tight_anywhere(shape);
+    }
+    let goal = dice.telling_square(shape);
+    let board = Board::new(shape, exact_knights(shape, goal));
+    if dice.one_in(3) { dice.loosened(&board) } else { board }
+}
+
+fn corner(dice: &mut Dice, _: &Knobs) -> Board {
+    let shape = if dice.one_in(3) { LARGEST } else { dice.wide_shape() };
+    let [rows, cols] = [shape.rows(), shape.cols()].map(|n| dice.pick(&[[0, 1], [n - 1, n - 2]]));
+    let (one, other) = dice.pick(&[(0, 1), (1, 0)]);
+    let count = dice.knight_count(shape);
+    let mut board = dice.tight(shape, Square::new(rows[one], cols[one]), count);
+    board.set(Square::new(rows[other], cols[other]), dice.pick(&[3, 4, 4, 4]));
+    board
+}
+
+fn leash(dice: &mut Dice, knobs: &Knobs) -> Board {
+    let shape = knobs.shape.unwrap_or_else(|| dice.wide_shape());
+    let (goal, level) = (dice.telling_square(shape), dice.roll(1..=MAX_LEVEL));
+    let able: Vec<Knight> = exact_knights(shape, goal).collect();
+    let middle = dice.pick(&able).square;
+    let gap = |knight: &Knight| {
+        knight.square.row.abs_diff(middle.row).max(knight.square.col.abs_diff(middle.col))
+    };
+    let count = dice.count(2..=12);
+    let cluster = dice.draw(able.iter().filter(|knight| gap(knight) <= 2), count);
+    let mut board = Board::new(shape, cluster.iter().map(|k| Knight { level: MAX_LEVEL, ..**k }));
+    let held = able.iter().filter(|knight| knight.level == level).max_by_key(|knight| gap(knight));
+    held.into_iter().for_each(|knight| board.set(knight.square, level));
+    board
+}
+
+/// Takes one jump from the first knight, the last, or any.
+fn shortened(dice: &mut Dice, mut board: Board) -> Board {
+    let knights: Vec<Knight> = board.knights().filter(|knight| knight.level > 1).collect();
+    if let (Some(&first), Some(&last)) = (knights.first(), knights.last()) {
+        let any = dice.pick(&knights);
+        let knight = dice.pick(&[first, last, any, any]);
+        board.set(knight.square, knight.level - 1);
+    }
+    board
+}
+
+fn one_short(dice: &mut Dice, knobs: &Knobs) -> Board {
+    let board = tight(dice, knobs);
+    shortened(dice, board)
+}
+
+fn apart(dice: &mut Dice, knobs: &Knobs) -> Board {
+    let shapes = [dice.any_shape(), LARGEST];
+    let shape = knobs.shape.unwrap_or_else(|| dice.pick(&shapes));
+    let (one, other) = (dice.telling_square(shape), dice.telling_square(shape));
+    let gap = shape.distance(one, other).unwrap_or(2 * MAX_LEVEL);
+    let levels = gap.saturating_sub(dice.pick(&[0, 1, 1])).clamp(2, 2 * MAX_LEVEL);
+    let level = dice.roll(levels.saturating_sub(MAX_LEVEL).max(1)..=(levels - 1).min(MAX_LEVEL));
+    let knights = [Knight { square: one, level }, Knight { square: other, level: levels - level }];
+    Board::new(shape, knights)
+}
+
+fn triangle(dice: &mut Dice, _: &Knobs) -> Board {
+    loop {
+        let shape = Shape::new(dice.roll(4..=12), dice.roll(4..=12));
+        let count = dice.count(3..=5);
+        let board = scattered(dice, shape, count, 1..=3);
+        let in_touch = |a: Knight, b: Knight| {
+            shape.distance(a.square, b.square).is_some_and(|gap| gap <= a.level + b.level)
+        };
+        if board.solve().is_none()
+            && board.knights().all(|a| board.knights().all(|b| in_touch(a, b)))
+        {
+            return board;
+        }
+    }
+}
+
+fn packed(dice: &mut Dice, knobs: &Knobs) -> Board {
+    let shapes = [dice.wide_shape(), LARGEST, LARGEST];
+    let shape = knobs.shape.unwrap_or_else(|| dice.pick(&shapes));
+    let goal = dice.telling_square(shape);
+    let mut board = Board::new(shape, exact_knights(shape, goal));
+    if board.count() > 1 && dice.one_in(2) {
+        board.set(goal, 0);
+    }
+    if dice.one_in(6) { dice.loosened(&board) } else { board }
+}
+
+fn full(dice: &mut Dice, _: &Knobs) -> Board {
+    let around = |goal| Board::new(LARGEST, exact_knights(LARGEST, goal));
+    let centred = around(Square::new(12, dice.roll(11..=13)));
+    match dice.roll(0..=3) {
+        0 => relevelled(&centred, |_| MAX_LEVEL),
+        1 => shortened(dice, centred),
+        2 => centred,
+        _ => around(HEAVIEST.square),
+    }
+}

@@ -1,0 +1,61 @@
+//! Walks from a failing case to a small one that fails too.
+
+use std::collections::HashSet;
+
+use crate::puzzle::Puzzle;
+use crate::suite;
+
+/// How far into the stream to look for a tiny case, once no step helps a larger one.
+const RESTART_DRAWS: u64 = 2500;
+
+struct Shrinker<'a, P: Puzzle> {
+    best: P::Case,
+    tried: HashSet<P::Case>,
+    fails: &'a mut dyn FnMut(&P::Case) -> Option<bool>,
+}
+
+impl<P: Puzzle> Shrinker<'_, P> {
+    /// Adopts the first new candidate that fails. `None` once the budget is spent.
+    fn advance(&mut self, candidates: impl Iterator<Item = P::Case>) -> Option<bool> {
+        for candidate in candidates {
+            if self.tried.insert(candidate.clone()) && (self.fails)(&candidate)? {
+                self.best = candidate;
+                return Some(true);
+            }
+        }
+        Some(false)
+    }
+
+    fn descend(&mut self) -> Option<()> {
+        while self.advance(P::smaller(&self.best.clone()))? {}
+        Some(())
+    }
+
+    fn run(&mut self) -> Option<()> {
+        self.descend()?;
+        if !P::is_tiny(&self.best) {
+            let size = P::size(&self.best);
+            let draws = (0..RESTART_DRAWS).map(|i| suite::fresh::<P>(crate::DEFAULT_SEED, i).case);
+            self.advance(draws.filter(|case| P::is_tiny(case) && P::size(case) < size))?;
+        }
+        self.descend()
+    }
+}
+
+pub(crate) fn shrink<P: Puzzle>(
+    case: P::Case,
+    fails: &mut dyn FnMut(&P::Case) -> Option<bool>,
+) -> P::Case {
+    let mut shrinker = Shrinker::<P> { best: case, tried: HashSet::new(), fails };
+    shrinker.run();
+    shrinker.best
+}
+
+/// `items` without one run of them: each half in turn, then each quarter, down to each item.
+pub(crate) fn without_runs<T: Clone>(items: Vec<T>) -> impl Iterator<Item = Vec<T>> {
+    let count = items.len();
+    let halve = |&length: &usize| (length > 1).then(|| length.div_ceil(2));
+    let lengths = std::iter::successors(halve(&count), halve);
+    let runs = lengths.flat_map(move |run| (0..count).step_by(run).map(move |at| (at, at + run)));
+    runs.map(move |(start, end)| [&items[..start], &items[end.min(count)..]].concat())
+}

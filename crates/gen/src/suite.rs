@@ -1,0 +1,149 @@
+//! Chooses a small, strong suite from a large pool, and deals the endless stream of cases.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use rayon::prelude::*;
+
+use crate::dice::Dice;
+use crate::puzzle::{Family, Knobs, Puzzle};
+
+/// How many tests should catch each model of a mistake.
+pub(crate) const CATCHES: usize = 3;
+pub(crate) const SAMPLE: &str = "sample";
+/// What a suite's first case from a family is worth, beside the facts that it decides.
+const FAMILY_WORTH: u32 = 200;
+
+/// A case, with the two names that make it again.
+#[derive(Clone)]
+pub(crate) struct Pick<Case> {
+    pub family: &'static str,
+    pub index: u64,
+    pub case: Case,
+}
+
+impl<Case> Family<Case> {
+    pub(crate) fn pick(&self, seed: u64, index: u64, knobs: &Knobs) -> Pick<Case> {
+        let case = (self.make)(&mut Dice::new(seed, self.name, index), knobs);
+        Pick { family: self.name, index, case }
+    }
+}
+
+/// Case `index` of a seed's stream, from a family drawn by weight.
+pub(crate) fn fresh<P: Puzzle>(seed: u64, index: u64) -> Pick<P::Case> {
+    let total: usize = P::FAMILIES.iter().map(|family| family.weight).sum();
+    let ticket = Dice::new(seed, "family", index).count(0..=total - 1);
+    let mut tickets = P::FAMILIES.iter().flat_map(|f| std::iter::repeat_n(f, f.weight));
+    let family = tickets.nth(ticket).expect("the ticket is below the total");
+    family.pick(seed, family.pool + index, &Knobs::default())
+}
+
+fn samples<P: Puzzle>(puzzle: &P) -> impl Iterator<Item = Pick<P::Case>> {
+    (0..).zip(puzzle.samples()).map(|(index, case)| Pick { family: SAMPLE, index, case })
+}
+
+/// The lines that [`Puzzle::pinned`] should hold for `picks`.
+pub(crate) fn pin<Case>(picks: &[Pick<Case>]) -> String {
+    picks.iter().map(|pick| format!("{} {}\n", pick.family, pick.index)).collect()
+}
+
+/// Makes the pick of a pinned line again, which is far quicker than searching for it.
+pub(crate) fn unpin<P: Puzzle>(puzzle: &P, line: &str) -> Option<Pick<P::Case>> {
+    let (name, index) = line.split_once(' ')?;
+    let index = index.parse().ok()?;
+    match P::FAMILIES.iter().find(|family| family.name == name) {
+        Some(family) => Some(family.pick(crate::DEFAULT_SEED, index, &Knobs::default())),
+        None => samples(puzzle).nth(index as usize),
+    }
+}
+
+/// The default suite, the most telling tests first.
+pub(crate) fn pinned<P: Puzzle>(puzzle: &P) -> impl Iterator<Item = Pick<P::Case>> {
+    puzzle.pinned().lines().filter_map(|line| unpin(puzzle, line))
+}
+
+/// A greedy cover: a fact is worth less each time that a chosen case decides it.
+struct Cover {
+    /// For each case of the pool, the numbers of its facts.
+    facts: Vec<Vec<usize>>,
+    worth: Vec<u32>,
+    chosen: Vec<usize>,
+}
+
+impl Cover {
+    fn new<P: Puzzle>(pool: &[Pick<P::Case>]) -> Self {
+        let described: Vec<_> = pool.par_iter().map(|pick| P::facts(&pick.case)).collect();
+        let (mut numbers, mut worth) = (HashMap::new(), Vec::new());
+        let facts = pool.iter().zip(described).map(|(pick, facts)| {
+            let facts = facts.into_iter().map(|(fact, worth)| (Ok(fact), worth));
+            let number = |(fact, value)| {
+                *numbers.entry(fact).or_insert_with(|| {
+                    worth.push(value * 64);
+                    worth.len() - 1
+                })
+            };
+            let mut facts: Vec<usize> =
+                facts.chain([(Err(pick.family), FAMILY_WORTH)]).map(number).collect();
+            facts.sort_unstable();
+            facts.dedup();
+            facts
+        });
+        Self { facts: facts.collect(), worth, chosen: Vec::new() }
+    }
+
+    fn choose(&mut self, case: usize) {
+        self.facts[case].iter().for_each(|&fact| self.worth[fact] /= 8);
+        self.chosen.push(case);
+    }
+
+    /// The cases not yet chosen, each with a key that is least for the best.
+    fn rest(&self) -> impl Iterator<Item = (Reverse<u32>, usize)> {
+        let gain = |case: usize| self.facts[case].iter().map(|&fact| self.worth[fact]).sum();
+        let rest = (0..self.facts.len()).filter(|case| !self.chosen.contains(case));
+        rest.map(move |case| (Reverse(gain(case)), case))
+    }
+
+    fn fill(&mut self, size: usize) {
+        while self.chosen.len() < size
+            && let Some((_, best)) = self.rest().min()
+        {
+            self.choose(best);
+        }
+    }
+}
+
+/// The suite for a seed, the most telling tests first: most of it covers facts, and the rest
+/// makes up for the mistakes that those cases catch too seldom.
+pub(crate) fn search<P: Puzzle>(puzzle: &P, seed: u64) -> Vec<Pick<P::Case>> {
+    let draws: Vec<_> = P::FAMILIES.iter().flat_map(|f| (0..f.pool).map(move |i| (f, i))).collect();
+    let mut pool: Vec<_> = samples(puzzle).collect();
+    let samples = pool.len();
+    pool.par_extend(draws.par_iter().map(|(family, i)| family.pick(seed, *i, &Knobs::default())));
+    let mut seen = HashSet::new();
+    pool.retain(|pick| seen.insert(pick.case.clone()));
+
+    let answers: Vec<_> = pool.par_iter().map(|pick| Some(puzzle.answer(&pick.case))).collect();
+    let mut cover = Cover::new::<P>(&pool);
+    (0..samples).for_each(|sample| cover.choose(sample));
+    cover.fill(P::SUITE_SIZE * 3 / 4);
+    for mistake in puzzle.mistakes() {
+        let catches = |case: &usize| (mistake.predict)(&pool[*case].case) != answers[*case];
+        let mut chosen = cover.chosen.clone();
+        chosen.sort_by_key(|&case| P::size(&pool[case].case));
+        let caught = chosen.into_iter().filter(catches).take(CATCHES).count();
+        for _ in (caught..CATCHES).take(P::SUITE_SIZE - cover.chosen.len()) {
+            let mut rest: Vec<_> = cover.rest().collect();
+            rest.sort_by_key(|&(gain, case)| (P::is_heavy(&pool[case].case), gain));
+            if let Some(case) = rest.into_iter().map(|(_, case)| case).find(catches) {
+                cover.choose(case);
+            }
+        }
+    }
+    cover.fill(P::SUITE_SIZE);
+    cover.chosen.iter().map(|&case| pool[case].clone()).collect()
+}
+
+/// Sorts a set with the samples first, then from small to large.
+pub(crate) fn order<P: Puzzle>(picks: &mut [Pick<P::Case>]) {
+    picks.sort_by_cached_key(|pick| (pick.family != SAMPLE).then(|| P::size(&pick.case)));
+}

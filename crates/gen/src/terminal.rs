@@ -1,0 +1,48 @@
+//! What the commands share at a terminal.
+
+use std::path::Path;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// `text` with every character that could steer a terminal, break a line or hide from the eye
+/// written as an escape. What is left is also valid in XML.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        let invisible = matches!(
+            character,
+            '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}'
+                | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        );
+        match invisible || character.is_control() {
+            true => shown.extend(character.escape_default()),
+            false => shown.push(character),
+        }
+    }
+    shown
+}
+
+/// `path`, made [`printable`].
+pub fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}
+
+/// A progress bar that counts `unit`s, up to `total` if there is one. Off a terminal it is hidden.
+pub fn progress(total: Option<u64>, unit: &str) -> ProgressBar {
+    let (bar, template) = match total {
+        Some(total) => (ProgressBar::new(total), "[{bar:30}] {human_pos}/{human_len}"),
+        None => (ProgressBar::no_length(), "{spinner} {human_pos}"),
+    };
+    let style = ProgressStyle::with_template(&format!("{template} {unit}, {{elapsed}}"));
+    bar.with_style(style.expect("the template is valid").progress_chars("=> "))
+        .with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// Reads a command-line value in seconds.
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse::<f64>().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("expected seconds from 0.001 to 1000000, such as 2.5")
+}

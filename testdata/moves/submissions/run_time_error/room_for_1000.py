@@ -1,0 +1,26 @@
+#!/usr/bin/env python3
+# Crashes on a long input: it has room for 1000 answers.
+import sys
+
+JUMPS = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)]
+
+
+def distance(start, goal):
+    jumps = {start: 0}
+    queue = [start]
+    for r, c in queue:
+        if goal in jumps:
+            return jumps[goal]
+        for dr, dc in JUMPS:
+            to = (r + dr, c + dc)
+            if 0 <= to[0] < 8 and 0 <= to[1] < 8 and to not in jumps:
+                jumps[to] = jumps[r, c] + 1
+                queue.append(to)
+
+
+answers = [""] * 1000
+for count, line in enumerate(sys.stdin):
+    a, b = line.split()
+    start, goal = [(int(name[1]) - 1, ord(name[0]) - ord("a")) for name in (a, b)]
+    answers[count] = f"To get from {a} to {b} takes {distance(start, goal)} knight moves.\n"
+print("".join(answers), end="")
