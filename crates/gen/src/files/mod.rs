@@ -36,8 +36,15 @@ pub fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
     read().with_context(|| format!("cannot read {}", shown(path)))
 }
 
-/// All of a stream of at most `limit_mib`.
-pub fn read_stream(stream: impl Read, limit_mib: u64) -> Result<Vec<u8>> {
+/// The bytes of a test's input, which `-` takes from standard input.
+pub fn read_input(path: &Path) -> Result<Vec<u8>> {
+    match path == Path::new("-") {
+        true => read_stream(std::io::stdin(), MAX_TEST_MIB).context("cannot read standard input"),
+        false => read(path, MAX_TEST_MIB),
+    }
+}
+
+fn read_stream(stream: impl Read, limit_mib: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     stream.take((limit_mib << 20) + 1).read_to_end(&mut bytes)?;
     ensure!(

@@ -1,7 +1,6 @@
 //! `gen validate`.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use knight_core::{Mode, Problem, counted};
@@ -29,10 +28,7 @@ pub fn validate(problem: &dyn Problem, paths: &[PathBuf]) -> Result<(String, boo
 }
 
 fn fault(problem: &dyn Problem, pair: &Pair) -> Result<Option<String>> {
-    let input = match pair.input == Path::new("-") {
-        true => files::read_stream(io::stdin(), MAX_TEST_MIB)?,
-        false => files::read(&pair.input, MAX_TEST_MIB)?,
-    };
+    let input = files::read_input(&pair.input)?;
     if let Err(error) = problem.canonical(&input, Mode::Strict) {
         return Ok(Some(format!("{}: {error}", shown(&pair.input))));
     }

@@ -1,0 +1,64 @@
+//! A built program, and how to start it.
+
+use std::path::Path;
+
+use super::cache::Entry;
+use super::language::Language;
+use super::template::Values;
+use crate::sandbox::{Access, Job, Limits, Rules};
+
+/// The most stack that the JVM takes.
+const MAX_STACK_KIB: u64 = 1 << 20;
+
+pub struct Program<'a> {
+    pub language: &'a Language,
+    /// Which fallback it needed, if any.
+    pub note: Option<String>,
+    /// A file name in its source that looks like an input's.
+    pub named_input: Option<String>,
+    pub access: Access,
+    /// [`Self::access`], made once for all runs.
+    pub rules: Rules,
+    pub(super) values: Values,
+    /// Names in the build folder, each with the name that the user knows.
+    pub(super) renames: Vec<(String, String)>,
+    pub(super) _entry: Entry,
+}
+
+impl Program<'_> {
+    /// A run in `folder`. `limits` holds the program's own memory; its runtime's is added.
+    pub fn job(&self, arguments: &[String], folder: &Path, mut limits: Limits) -> Job {
+        let values = with_memory(self.values.clone(), limits.memory_kib);
+        limits.memory_kib += u64::from(self.language.runtime_mib) << 10;
+        Job {
+            argv: [&values.command(&self.language.run), arguments].concat(),
+            env: environment(self.language, &values),
+            folder: folder.to_owned(),
+            limits,
+            forks: self.language.forks,
+            writes: false,
+            merges_errors: false,
+        }
+    }
+
+    /// `message` with the user's own file name in it.
+    pub fn in_users_terms(&self, message: &str) -> String {
+        renamed(message, &self.renames)
+    }
+}
+
+pub(super) fn renamed(message: &str, renames: &[(String, String)]) -> String {
+    renames.iter().fold(message.to_owned(), |message, (ours, theirs)| message.replace(ours, theirs))
+}
+
+pub(super) fn with_memory(values: Values, memory_kib: u64) -> Values {
+    values.with("memory_mib", memory_kib >> 10).with("stack_kib", memory_kib.min(MAX_STACK_KIB))
+}
+
+/// Nothing of the judge's own environment is passed on.
+pub(super) fn environment(language: &Language, values: &Values) -> Vec<(String, String)> {
+    let fixed = [("PATH", "{bin}:/usr/local/bin:/usr/bin:/bin"), ("LC_ALL", "C.UTF-8")];
+    let fixed = fixed.into_iter().filter(|(name, _)| !language.env.contains_key(*name));
+    let own = language.env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+    fixed.chain(own).map(|(name, value)| (name.to_owned(), values.text(value))).collect()
+}

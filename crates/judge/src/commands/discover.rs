@@ -1,0 +1,73 @@
+//! Finds the solutions that the command line names.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use knight_gen::files::{Links, walk};
+use knight_gen::terminal::shown;
+
+use crate::build::Source;
+use crate::build::language::Languages;
+use crate::report::PassedOver;
+
+const MAX_SOLUTIONS: usize = 100_000;
+const BUILD_FOLDERS: [&str; 6] =
+    ["target", "node_modules", "__pycache__", "CMakeFiles", "site-packages", "x64"];
+const BUILD_EXTENSIONS: [&str; 8] = ["o", "obj", "class", "pyc", "exe", "gch", "ppu", "pdb"];
+
+fn is_leftover(file: &Path) -> bool {
+    file.ends_with("a.out")
+        || BUILD_EXTENSIONS.iter().any(|known| file.extension().is_some_and(|e| e == *known))
+}
+
+pub fn solutions(
+    paths: &[PathBuf],
+    languages: &Languages,
+    passed_over: &mut Vec<PassedOver>,
+) -> Result<Vec<Source>> {
+    let mut files = Vec::new();
+    for path in paths {
+        let metadata = path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
+        if metadata.is_dir() {
+            let listing = walk(path, Links::Inside, &BUILD_FOLDERS)?;
+            let (sources, others): (Vec<_>, Vec<_>) =
+                listing.files.into_iter().partition(|file| languages.of(file).is_some());
+            let others = others
+                .into_iter()
+                .filter(|file| !is_leftover(file))
+                .map(|file| (file, "not a known kind of source".to_owned()));
+            let entry = |(path, reason): (PathBuf, String)| PassedOver {
+                path: path.to_string_lossy().into_owned(),
+                reason,
+            };
+            passed_over.extend(listing.refused.into_iter().chain(others).map(entry));
+            files.extend(sources);
+        } else {
+            let known = || {
+                languages
+                    .0
+                    .values()
+                    .filter_map(|language| language.extensions.first().cloned())
+                    .collect::<Vec<_>>()
+            };
+            ensure!(metadata.is_file(), "{} is not a regular file", shown(path));
+            ensure!(
+                Source::file(path.clone()).language(languages).is_some(),
+                "{} is neither an executable nor a source file (.{})",
+                shown(path),
+                known().join(", .")
+            );
+            files.push(path.clone());
+        }
+    }
+    let mut seen = HashSet::new();
+    files.retain(|file| seen.insert(file.clone()));
+    ensure!(
+        !files.is_empty(),
+        "found no source files in {}",
+        paths.iter().map(|path| shown(path)).collect::<Vec<_>>().join(", ")
+    );
+    ensure!(files.len() <= MAX_SOLUTIONS, "found more than {MAX_SOLUTIONS} solutions");
+    Ok(files.into_iter().map(Source::file).collect())
+}

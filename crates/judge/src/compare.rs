@@ -1,0 +1,210 @@
+//! The built-in ways to compare an output with an answer.
+
+use anyhow::{Context, Result, bail, ensure};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Comparison {
+    /// Line by line, ignoring CR, blanks at the end of a line and empty lines at the end.
+    Lines,
+    Bytes,
+    /// The default output validator of ICPC packages.
+    Tokens(TokenRules),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TokenRules {
+    case_sensitive: bool,
+    space_change_sensitive: bool,
+    absolute: Option<f64>,
+    relative: Option<f64>,
+}
+
+impl Comparison {
+    pub fn accepts(self, answer: &[u8], output: &[u8]) -> bool {
+        answer == output
+            || match self {
+                Self::Lines => tidy(answer) == tidy(output),
+                Self::Bytes => false,
+                Self::Tokens(rules) => rules.accept(answer, output),
+            }
+    }
+
+    /// The number, from 0, of the first line that this comparison would not accept by itself.
+    pub fn first_difference(self, answer: &[u8], output: &[u8]) -> usize {
+        let lines = |text| <[u8]>::split_inclusive(text, |&byte| byte == b'\n');
+        lines(answer)
+            .zip(lines(output))
+            .take_while(|(answer, output)| self.accepts(answer, output))
+            .count()
+    }
+}
+
+/// `text` without what [`Comparison::Lines`] ignores.
+pub fn tidy(text: &[u8]) -> Vec<u8> {
+    let mut tidy = Vec::with_capacity(text.len());
+    for line in text.split(|&byte| byte == b'\n') {
+        tidy.extend(line.iter().filter(|&&byte| byte != b'\r'));
+        while tidy.pop_if(|byte| matches!(byte, b' ' | b'\t')).is_some() {}
+        tidy.push(b'\n');
+    }
+    while tidy.pop_if(|byte| *byte == b'\n').is_some() {}
+    tidy
+}
+
+fn is_blank(byte: &u8) -> bool {
+    byte.is_ascii_whitespace() || *byte == 0x0B
+}
+
+pub fn only_blanks_differ(answer: &[u8], output: &[u8]) -> bool {
+    answer.iter().filter(|byte| !is_blank(byte)).eq(output.iter().filter(|byte| !is_blank(byte)))
+}
+
+/// A decimal number. Rust would also read `inf` and `nan`, which the format does not.
+fn number(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+impl TokenRules {
+    pub fn parse(arguments: &[String]) -> Result<Self> {
+        let mut rules = Self::default();
+        let mut arguments = arguments.iter();
+        while let Some(name) = arguments.next() {
+            let tolerances = match name.as_str() {
+                "case_sensitive" | "space_change_sensitive" => {
+                    rules.case_sensitive |= name == "case_sensitive";
+                    rules.space_change_sensitive |= name == "space_change_sensitive";
+                    continue;
+                }
+                "float_absolute_tolerance" => vec![&mut rules.absolute],
+                "float_relative_tolerance" => vec![&mut rules.relative],
+                "float_tolerance" => vec![&mut rules.absolute, &mut rules.relative],
+                _ => bail!("the default output validator has no flag {name:?}"),
+            };
+            let value = arguments
+                .next()
+                .and_then(|value| number(value.as_bytes()))
+                .filter(|&value| value >= 0.0);
+            let value = value.with_context(|| format!("{name} needs a number of 0 or more"))?;
+            for tolerance in tolerances {
+                ensure!(
+                    tolerance.replace(value).is_none(),
+                    "{name} sets a tolerance for the second time"
+                );
+            }
+        }
+        Ok(rules)
+    }
+
+    fn accept(self, answer: &[u8], output: &[u8]) -> bool {
+        let runs = |text| {
+            let runs = <[u8]>::chunk_by(text, |a, b| is_blank(a) == is_blank(b));
+            runs.filter(move |run| self.space_change_sensitive || !is_blank(&run[0]))
+        };
+        let mut outputs = runs(output);
+        runs(answer)
+            .all(|answer| outputs.next().is_some_and(|output| self.accept_token(answer, output)))
+            && outputs.next().is_none()
+    }
+
+    fn accept_token(self, answer: &[u8], output: &[u8]) -> bool {
+        let tolerant = self.absolute.or(self.relative).is_some();
+        match tolerant.then(|| number(answer)).flatten() {
+            Some(answer) => {
+                number(output).map(|output| (output - answer).abs()).is_some_and(|error| {
+                    self.absolute.is_some_and(|limit| error <= limit)
+                        || self.relative.is_some_and(|limit| error <= limit * answer.abs())
+                })
+            }
+            None if self.case_sensitive => answer == output,
+            None => answer.eq_ignore_ascii_case(output),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn tokens(flags: &str) -> Result<Comparison> {
+        TokenRules::parse(&flags.split_whitespace().map(String::from).collect::<Vec<_>>())
+            .map(Comparison::Tokens)
+    }
+
+    #[test]
+    fn lines_keep_their_structure() {
+        for output in ["1 2\n3\n", "1 2\r\n3\r\n", "1 2 \t\n3", "1 2\n3\n \n\n"] {
+            assert!(Comparison::Lines.accepts(b"1 2\n3\n", output.as_bytes()), "{output:?}");
+            assert_eq!(
+                Comparison::Bytes.accepts(b"1 2\n3\n", output.as_bytes()),
+                output == "1 2\n3\n"
+            );
+        }
+        for output in ["1  2\n3\n", " 1 2\n3\n", "1 2 3\n", "\n1 2\n3\n", "1 2\n\n3\n", "12\n3\x0b"]
+        {
+            assert!(!Comparison::Lines.accepts(b"1 2\n3\n", output.as_bytes()), "{output:?}");
+            assert!(only_blanks_differ(b"1 2\n3\n", output.as_bytes()));
+        }
+        assert!(!only_blanks_differ(b"1 2\n", b"1 3\n"));
+        assert_eq!(Comparison::Lines.first_difference(b"a\nb\nc\n", b"a \r\nx\nc\n"), 1);
+    }
+
+    #[test]
+    fn tokens_follow_the_package_format() {
+        let cases = [
+            ("", "Yes 1\n", " yes\x0b\n1", true),
+            ("", "1 2", "1", false),
+            ("", "1", "1 2", false),
+            ("", "1.0", "1", false),
+            ("case_sensitive", "Yes", "yes", false),
+            ("case_sensitive", "Yes", "Yes ", true),
+            ("space_change_sensitive", "a b\n", "A b\n", true),
+            ("space_change_sensitive", "a b\n", "a b", false),
+            ("space_change_sensitive", "a b\n", "a\tb\n", false),
+            ("float_absolute_tolerance 0.5", "100", "100.5", true),
+            ("float_absolute_tolerance 0.5", "100", "99.4", false),
+            ("float_relative_tolerance 0.25", "-100", "-1.25e2", true),
+            ("float_relative_tolerance 0.25", "100", "126", false),
+            ("float_relative_tolerance 0.25", "0", ".1", false),
+            ("float_tolerance 0.25", "0 100 x", "+.1 120. X", true),
+            ("float_tolerance 0", "1", "1.0", true),
+            ("float_tolerance 1e9", "1", "nan", false),
+            ("float_tolerance 1e9", "1", "0x1", false),
+            ("float_tolerance 1", "inf", "INF", true),
+        ];
+        for (flags, answer, output, accepted) in cases {
+            assert_eq!(
+                tokens(flags).unwrap().accepts(answer.as_bytes(), output.as_bytes()),
+                accepted,
+                "{flags}: {output:?}"
+            );
+        }
+        for flags in [
+            "ignore_case",
+            "float_tolerance",
+            "float_tolerance -1",
+            "float_tolerance 1 float_absolute_tolerance 1",
+        ] {
+            assert!(tokens(flags).is_err(), "{flags}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(439),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn line_ends_never_matter_and_a_changed_word_always_does(lines in prop::collection::vec("[a1 ]{0,4}", 0..6), at in 0..30usize) {
+            let answer = lines.join("\n").into_bytes();
+            prop_assert!(Comparison::Lines.accepts(&answer, (lines.join(" \r\n") + "\n\n").as_bytes()));
+            let mut changed = answer.clone();
+            changed.insert(at.min(answer.len()), b'1');
+            prop_assert!(!Comparison::Lines.accepts(&answer, &changed));
+            prop_assert!(!tokens("").unwrap().accepts(&answer, &changed));
+        }
+    }
+}

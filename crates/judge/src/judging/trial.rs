@@ -1,0 +1,77 @@
+//! One built solution against single tests.
+
+use anyhow::Result;
+
+use super::court::Court;
+use crate::build::Program;
+use crate::compare::{Comparison, only_blanks_differ};
+use crate::problem::Test;
+use crate::sandbox::{Company, Facts, Stop};
+use crate::verdict::{self, Limits, Verdict};
+
+pub struct Trial<'a> {
+    pub court: &'a Court<'a>,
+    pub program: Program<'a>,
+    pub limits: Limits,
+}
+
+pub struct Outcome {
+    pub verdict: Verdict,
+    /// Why it is not accepted, with the program as the unspoken subject.
+    pub reason: String,
+    pub facts: Facts,
+    pub output: Vec<u8>,
+}
+
+impl Outcome {
+    /// Whether other programs running meanwhile may be what made it too slow.
+    pub fn is_close_call(&self) -> bool {
+        self.verdict == Verdict::TLE && self.facts.stopped != Some(Stop::Cpu)
+    }
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(court: &'a Court, program: Program<'a>) -> Self {
+        Self { limits: court.problem.limits(program.language), court, program }
+    }
+
+    /// Runs the program without looking at what it prints: `AC` means that it ended well.
+    pub fn run(&self, input: &[u8], arguments: &[String], company: Company) -> Result<Outcome> {
+        let workshop = self.court.workshop;
+        let job = workshop.job(&self.program, arguments, self.limits.enforced(company));
+        let (facts, output) = workshop.sandbox.run(&job, &self.program.rules, input, company)?;
+        let breach = verdict::breach(&facts, output.len(), self.limits, self.program.language);
+        let (verdict, reason) = breach.unwrap_or((Verdict::AC, String::new()));
+        Ok(Outcome { verdict, reason, facts, output })
+    }
+
+    pub fn judge(&self, test: &Test, company: Company) -> Result<Outcome> {
+        let mut outcome = self.run(&test.input, &test.settings.arguments, company)?;
+        if outcome.verdict == Verdict::AC
+            && let Some(reason) = self.fault_in(&outcome.output, test)?
+        {
+            (outcome.verdict, outcome.reason) = (Verdict::WA, reason);
+        }
+        Ok(outcome)
+    }
+
+    pub fn comparison(&self, test: &Test) -> Comparison {
+        if self.court.exact { Comparison::Bytes } else { test.settings.comparison }
+    }
+
+    /// Why `output` does not answer `test`, if it does not.
+    pub fn fault_in(&self, output: &[u8], test: &Test) -> Result<Option<String>> {
+        if self.court.validators.judge_output() && !self.court.exact {
+            return self.court.validators.output_fault(test, output);
+        }
+        let reason = match output {
+            _ if self.comparison(test).accepts(&test.answer, output) => return Ok(None),
+            [] => "printed nothing",
+            _ if only_blanks_differ(&test.answer, output) => {
+                "printed the right answer but for the spacing: only blanks differ"
+            }
+            _ => "printed a wrong answer",
+        };
+        Ok(Some(reason.to_owned()))
+    }
+}

@@ -1,0 +1,107 @@
+//! The report as one self-contained page. The template escapes every text.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use askama::Template;
+use knight_core::{Diagram, Square};
+use knight_gen::terminal::printable;
+
+use super::excerpt;
+use super::model::{Report, Solution};
+use crate::verdict::Verdict;
+
+/// More columns than this would tell a reader nothing, and make the page huge.
+const GRID_TESTS: usize = 200;
+/// More routes than this would hide the board.
+const DRAWN_ROUTES: usize = 12;
+/// The side of a square, in SVG units.
+const CELL: usize = 32;
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    report: &'a Report,
+    columns: &'a [String],
+    /// Each hint with the numbers of the solutions that share it, the most common first.
+    mistakes: Vec<(&'a str, Vec<usize>)>,
+}
+
+pub fn render(report: &Report) -> Result<Vec<u8>> {
+    let mut mistakes: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for (number, solution) in report.solutions.iter().enumerate() {
+        if let Some(hint) = solution.failure.as_ref().and_then(|failure| failure.hint.as_deref()) {
+            mistakes.entry(hint).or_default().push(number);
+        }
+    }
+    let mut mistakes: Vec<_> = mistakes.into_iter().collect();
+    mistakes.sort_by_key(|(_, solutions)| std::cmp::Reverse(solutions.len()));
+    let columns = &report.test_names[..report.test_names.len().min(GRID_TESTS)];
+    Ok(Page { report, columns, mistakes }.render()?.into())
+}
+
+fn has_details(solution: &Solution) -> bool {
+    solution.failure.is_some() || solution.compile_error.is_some()
+}
+
+/// The style of a verdict's badge.
+fn tone(solution: &Solution) -> &'static str {
+    match solution.verdict {
+        None => "none",
+        Some(_) if solution.is_as_wanted() => "good",
+        Some(_) => "bad",
+    }
+}
+
+fn initial(verdict: Verdict) -> String {
+    verdict.to_string()[..1].to_owned()
+}
+
+/// The middle of a row or column. The first place is left for the labels.
+fn middle(index: impl Into<usize>) -> usize {
+    (index.into() + 1) * CELL + CELL / 2
+}
+
+#[derive(Template)]
+#[template(path = "board.html")]
+struct Board<'a> {
+    diagram: &'a Diagram,
+}
+
+impl Board<'_> {
+    fn new(diagram: &Diagram) -> Board<'_> {
+        Board { diagram }
+    }
+
+    fn size(&self) -> (usize, usize) {
+        (
+            middle(self.diagram.shape.cols()) - CELL / 2 + 2,
+            middle(self.diagram.shape.rows()) - CELL / 2 + 2,
+        )
+    }
+
+    fn dark_squares(&self) -> String {
+        let dark = self.diagram.shape.squares().filter(|square| (square.row + square.col) % 2 == 1);
+        dark.map(|s| {
+            format!(
+                "M{} {}h{CELL}v{CELL}h-{CELL}z",
+                middle(s.col) - CELL / 2,
+                middle(s.row) - CELL / 2
+            )
+        })
+        .collect()
+    }
+
+    fn routes(&self) -> Vec<String> {
+        let points = |route: &Vec<Square>| {
+            route.iter().map(|s| format!("{},{} ", middle(s.col), middle(s.row))).collect()
+        };
+        self.diagram
+            .routes
+            .iter()
+            .filter(|route| route.len() > 1)
+            .take(DRAWN_ROUTES)
+            .map(points)
+            .collect()
+    }
+}

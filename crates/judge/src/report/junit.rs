@@ -1,0 +1,86 @@
+//! The report as JUnit XML: a suite for each solution.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use knight_gen::terminal::printable;
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::excerpt;
+use super::model::{Report, Solution};
+use crate::verdict::Verdict;
+
+pub fn render(report: &Report) -> Result<Vec<u8>> {
+    let mut junit = quick_junit::Report::new(printable(&report.problem));
+    if !report.faults.is_empty() {
+        let mut suite = TestSuite::new("test data");
+        let fault = |fault: &String| {
+            TestCase::new(
+                printable(fault),
+                problem(NonSuccessKind::Failure, "fault", printable(fault)),
+            )
+        };
+        suite.add_test_cases(report.faults.iter().map(fault));
+        junit.add_test_suite(suite);
+    }
+    for solution in &report.solutions {
+        let mut suite = TestSuite::new(solution.name());
+        suite.add_property(("sandbox", if report.sandbox { "true" } else { "false" }));
+        suite.add_test_cases(cases(solution).into_iter().map(|mut case| {
+            case.set_classname(solution.name());
+            case
+        }));
+        junit.add_test_suite(suite);
+    }
+    Ok(junit.to_string()?.into())
+}
+
+fn problem(kind: NonSuccessKind, label: &str, message: String) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(kind);
+    status.set_type(label).set_message(message);
+    status
+}
+
+/// A case for each test; or one for the whole, where single tests do not tell success.
+fn cases(solution: &Solution) -> Vec<TestCase> {
+    let mut whole = match solution.verdict {
+        None if solution.is_skipped() => TestCaseStatus::skipped(),
+        None => problem(NonSuccessKind::Error, &solution.label(), solution.gist()),
+        Some(_) if solution.is_as_wanted() => TestCaseStatus::success(),
+        Some(_) => problem(NonSuccessKind::Failure, &solution.label(), solution.gist()),
+    };
+    whole.set_message(solution.gist()).set_description(description(solution));
+    if solution.tests.is_empty() || solution.expectation.is_some() {
+        let name = solution
+            .expectation
+            .as_ref()
+            .map_or("build".to_owned(), |expected| printable(&expected.folder));
+        return vec![TestCase::new(name, whole)];
+    }
+    let mut first_failure = Some(whole);
+    let cases = solution.tests.iter().map(|run| {
+        let verdict = run.verdict.to_string();
+        let status = match run.verdict {
+            Verdict::AC => TestCaseStatus::success(),
+            _ => first_failure
+                .take()
+                .unwrap_or_else(|| problem(NonSuccessKind::Failure, &verdict, verdict.clone())),
+        };
+        let mut case = TestCase::new(printable(&run.name), status);
+        case.set_time(Duration::from_secs_f64(run.wall_ms / 1000.0));
+        case
+    });
+    cases.collect()
+}
+
+fn description(solution: &Solution) -> String {
+    let Some(failure) = &solution.failure else {
+        return solution.compile_error.clone().unwrap_or_default();
+    };
+    let mut lines = failure.sentences();
+    lines.push(format!("{}:", failure.input_title()));
+    lines.extend(excerpt::head(&failure.input, 30));
+    lines.extend(failure.diff.iter().map(|line| format!("{:8}  {}", line.side, line.text)));
+    lines.extend(failure.stderr_end());
+    lines.join("\n")
+}
