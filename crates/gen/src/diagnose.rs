@@ -12,6 +12,7 @@ use crate::suite;
 /// How far into the stream to look for inputs that expose a model.
 const DRAWS: u64 = 1500;
 const EXPOSING_PROBES: usize = 16;
+const NEARBY_STEPS: usize = 64;
 const SUITE_PROBES: usize = 48;
 /// No input of any problem here has an answer as large.
 const IMPLAUSIBLE: i64 = 5000;
@@ -88,7 +89,11 @@ pub(crate) fn diagnose<P: Puzzle>(
         let telling_apart = suspects[rank + 1..].iter().filter_map(|rival| {
             pool.iter().find(|case| (rival.predict)(case) != (suspect.predict)(case))
         });
-        exposing.chain(telling_apart).chain(light()).all(|case| fits(suspect, case))
+        // A threshold that is not the model's shows just below the failure.
+        let mut nearby =
+            P::smaller(failing).take(NEARBY_STEPS).filter(|case| exposes(suspect, case)).take(4);
+        nearby.all(|case| fits(suspect, &case))
+            && exposing.chain(telling_apart).chain(light()).all(|case| fits(suspect, case))
     });
     culprit.map(|(_, mistake)| Hint {
         name: mistake.name.clone(),

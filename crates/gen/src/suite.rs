@@ -13,6 +13,9 @@ pub(crate) const CATCHES: usize = 3;
 pub(crate) const SAMPLE: &str = "sample";
 /// What a suite's first case from a family is worth, beside the facts that it decides.
 const FAMILY_WORTH: u32 = 200;
+const MOST_FOR_A_REPEAT: u32 = 4;
+/// Keeps the small worth of repeats in whole numbers.
+const SCALE: u32 = 64;
 
 /// A case, with the two names that make it again.
 #[derive(Clone)]
@@ -78,7 +81,7 @@ impl Cover {
             let facts = facts.into_iter().map(|(fact, worth)| (Ok(fact), worth));
             let number = |(fact, value)| {
                 *numbers.entry(fact).or_insert_with(|| {
-                    worth.push(value * 64);
+                    worth.push(value * SCALE);
                     worth.len() - 1
                 })
             };
@@ -92,7 +95,9 @@ impl Cover {
     }
 
     fn choose(&mut self, case: usize) {
-        self.facts[case].iter().for_each(|&fact| self.worth[fact] /= 8);
+        for &fact in &self.facts[case] {
+            self.worth[fact] = (self.worth[fact] / 8).min(MOST_FOR_A_REPEAT * SCALE);
+        }
         self.chosen.push(case);
     }
 
@@ -125,7 +130,7 @@ pub(crate) fn search<P: Puzzle>(puzzle: &P, seed: u64) -> Vec<Pick<P::Case>> {
     let answers: Vec<_> = pool.par_iter().map(|pick| Some(puzzle.answer(&pick.case))).collect();
     let mut cover = Cover::new::<P>(&pool);
     (0..samples).for_each(|sample| cover.choose(sample));
-    cover.fill(P::SUITE_SIZE * 3 / 4);
+    cover.fill(P::SUITE_SIZE * 2 / 3);
     for mistake in puzzle.mistakes() {
         let catches = |case: &usize| (mistake.predict)(&pool[*case].case) != answers[*case];
         let mut chosen = cover.chosen.clone();

@@ -3,7 +3,7 @@
 use knight_core::gather::{Board, Knight, MAX_LEVEL, Meeting};
 use knight_core::{Shape, Square};
 
-use super::models::{bounding_box, centroid, true_totals};
+use super::models::{bounding_box, centroid, is_stuck, true_totals};
 use super::plant::{HEAVIEST, relevelled};
 use super::total;
 use crate::jumping::{LARGEST, open_distance};
@@ -46,6 +46,14 @@ pub(crate) enum Fact {
     Outcome(Build, bool, Option<bool>),
     /// About this many knights.
     Crowd { size: u32, possible: bool },
+    /// A single knight, which may be unable to move, on a board this narrow.
+    Lone { stuck: bool, width: u8 },
+    /// The next best square costs this much more, and comes earlier or later.
+    RunnerUp { margin: u32, earlier: bool },
+    /// About this many squares that would do come before the only best one, or after it.
+    Rank { before: bool, size: u32 },
+    /// No knight needs more than one jump.
+    OneJumpEach { occupied: bool, knights: u32 },
     /// All 625 knights have the top level, which takes a plain search longest.
     Slowest,
     /// About this total.
@@ -96,6 +104,10 @@ pub(super) fn decided_by(board: &Board) -> Facts {
     if board.count() == 625 && board.knights().all(|knight| knight.level == MAX_LEVEL) {
         facts.push((Fact::Slowest, 500));
     }
+    if board.count() == 1 {
+        let stuck = board.knights().all(|knight| is_stuck(board, knight));
+        facts.push((Fact::Lone { stuck, width: build(shape).0 }, if stuck { 150 } else { 10 }));
+    }
     let answer = total(board);
     for level in (1..MAX_LEVEL).filter(|&level| board.knights().any(|k| k.level == level)) {
         if total(&relevelled(board, |k| k.level + u8::from(k.level == level))) != answer {
@@ -143,6 +155,24 @@ fn of_meeting(board: &Board, meeting: Meeting, facts: &mut Facts) {
     }
     let among = squares.len().ilog2().div_ceil(2);
     facts.push((Fact::Choice { occupied: board.level(goal) > 0, among }, 50));
+    for &(square, total) in
+        squares.iter().filter(|&&(_, total)| (1..=2).contains(&(total - meeting.total)))
+    {
+        facts.push((Fact::RunnerUp { margin: total - meeting.total, earlier: square < goal }, 40));
+    }
+    if board.knights().all(|knight| shape.distance(knight.square, goal) <= Some(1)) {
+        facts.push((
+            Fact::OneJumpEach {
+                occupied: board.level(goal) > 0,
+                knights: board.count().ilog2().min(2),
+            },
+            40,
+        ));
+    }
+    let rank = squares.partition_point(|&(square, _)| square < goal);
+    for (before, others) in [(true, rank), (false, squares.len() - 1 - rank)] {
+        facts.extend((0..=(others + 1).ilog2()).map(|size| (Fact::Rank { before, size }, 30)));
+    }
     let (first, last) = bounding_box(board);
     let beyond =
         [(first.row, goal.row), (goal.row, last.row), (first.col, goal.col), (goal.col, last.col)];

@@ -23,6 +23,8 @@ pub(super) const FAMILIES: &[Family<Board>] = &[
         about: "every knight has just the level that it needs to reach one square" },
     Family { name: "tiny", make: tiny, knobs: &[], weight: 50, pool: 300,
         about: "two or three knights on at most 5x5, where the edges decide everything" },
+    Family { name: "star", make: star, knobs: SIZE, weight: 8, pool: 150,
+        about: "every knight is at most one jump from the meeting square: the lowest totals" },
     Family { name: "lone", make: lone, knobs: SIZE, weight: 4, pool: 60,
         about: "one knight, often unable to move: the answer is 0" },
     Family { name: "stranded", make: stranded, knobs: &[], weight: 12, pool: 150,
@@ -87,10 +89,20 @@ fn tiny(dice: &mut Dice, _: &Knobs) -> Board {
     scattered(dice, shape, count, 1..=highest)
 }
 
+fn star(dice: &mut Dice, knobs: &Knobs) -> Board {
+    let shape = knobs.shape.unwrap_or_else(|| dice.any_shape());
+    let (goal, most) = (dice.telling_square(shape), dice.pick(&[3, 3, 9]));
+    let count = dice.count(2..=most);
+    let board =
+        Board::new(shape, dice.draw(exact_knights(shape, goal).filter(|k| k.level == 1), count));
+    dice.loosened(&board)
+}
+
 fn lone(dice: &mut Dice, knobs: &Knobs) -> Board {
     let shapes = [Shape::new(1, 1), Shape::new(3, 3), dice.strip(1), dice.any_shape(), LARGEST];
     let shape = knobs.shape.unwrap_or_else(|| dice.pick(&shapes));
-    let square = dice.telling_square(shape);
+    let squares = [dice.telling_square(shape), Square::new(shape.rows() / 2, shape.cols() / 2)];
+    let square = dice.pick(&squares);
     Board::new(shape, [Knight { square, level: dice.roll(1..=MAX_LEVEL) }])
 }
 

@@ -96,6 +96,9 @@ const MEETINGS: &[(&str, &str, Model)] = &[
         |b| true_totals(b).first().map(|&(_, total)| total)),
     ("last-square", "the last square that all can reach were the best",
         |b| true_totals(b).last().map(|&(_, total)| total)),
+    ("good-enough", "no total could be below the number of knights",
+        |b| true_totals(b).iter().map(|&(_, t)| t).find(|&t| t <= b.count() as u32).or(total(b))),
+    ("stops-when-worse", "no better square could follow a worse row", stops_when_worse),
     ("worst-square", "the largest total were wanted, not the least",
         |b| true_totals(b).iter().map(|&(_, total)| total).max()),
     ("longest-route", "only the longest route counted, not the sum", longest_route),
@@ -116,6 +119,8 @@ const COUNTING: &[(&str, &str, Model)] = &[
         |b| of_knights(b, 0..b.count().saturating_sub(1))),
     ("64-knights", "there were room for only 64 knights", |b| of_knights(b, 0..64)),
     ("256-knights", "there were room for only 256 knights", |b| of_knights(b, 0..256)),
+    ("byte-count", "the count of knights that reach a square overflowed a byte",
+        |b| total(b).filter(|_| b.count() < 256)),
     ("byte-total", "the total overflowed a byte",
         |b| true_totals(b).iter().map(|&(_, total)| total % 256).min()),
     ("small-infinity", "a total of 1000 or more meant impossible", |b| total(b).filter(|&t| t < 1000)),
@@ -171,10 +176,6 @@ fn of_knights(board: &Board, kept: std::ops::Range<usize>) -> Option<u32> {
     total(&Board::new(board.shape(), board.knights().take(kept.end).skip(kept.start)))
 }
 
-fn is_stuck(board: &Board, knight: Knight) -> bool {
-    board.shape().jumps(knight.square).next().is_none()
-}
-
 fn swapped(shape: Shape) -> Shape {
     Shape::new(shape.cols(), shape.rows())
 }
@@ -219,6 +220,13 @@ fn inside_box(board: &Board) -> Option<u32> {
 fn near_middle(board: &Board) -> Option<u32> {
     let middle = centroid(board);
     meeting_on(board, |s| s.row.abs_diff(middle.row).max(s.col.abs_diff(middle.col)) <= 3)
+}
+
+fn stops_when_worse(board: &Board) -> Option<u32> {
+    let totals = true_totals(board);
+    let rows = totals.chunk_by(|a, b| a.0.row == b.0.row).filter_map(|row| least(row.to_vec()));
+    let mut best = u32::MAX;
+    rows.take_while(|&total| total <= std::mem::replace(&mut best, total)).last()
 }
 
 fn longest_route(board: &Board) -> Option<u32> {

@@ -108,3 +108,7 @@ pub(super) fn centroid(board: &Board) -> Square {
     };
     Square::new(mean(|square| square.row), mean(|square| square.col))
 }
+
+pub(super) fn is_stuck(board: &Board, knight: Knight) -> bool {
+    board.shape().jumps(knight.square).next().is_none()
+}

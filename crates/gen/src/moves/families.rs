@@ -19,6 +19,8 @@ pub(super) const FAMILIES: &[Family<Vec<Query>>] = &[
         about: "squares in and beside the corners, where formulas fail" },
     Family { name: "echo", make: echo, knobs: QUERIES, weight: 80, pool: 20,
         about: "each line repeats, reverses, shifts or continues an earlier one: kept state" },
+    Family { name: "revisit", make: revisit, knobs: &[], weight: 2, pool: 2,
+        about: "a long route again after 254, 255 and 256 short ones: marks that wrap around" },
     Family { name: "all-pairs", make: all_pairs, knobs: &[], weight: 1, pool: 3,
         about: "all 4,096 pairs, in order or shuffled" },
     Family { name: "longest", make: longest, knobs: &[], weight: 1, pool: 2,
@@ -75,6 +77,14 @@ fn echo(dice: &mut Dice, knobs: &Knobs) -> Vec<Query> {
         queries.push(Query { from, to });
     }
     queries
+}
+
+fn revisit(dice: &mut Dice, _: &Knobs) -> Vec<Query> {
+    let (far, near) =
+        (Query { from: Square::new(7, 0), to: Square::new(0, 7) }, any_query(dice).from);
+    let near = Query { from: near, to: dice.pick(&BOARD.jumps(near).collect::<Vec<_>>()) };
+    let stretch = |length| std::iter::repeat_n(near, length).chain([far]);
+    [255, 254, 255, 256].into_iter().flat_map(stretch).collect()
 }
 
 fn all_pairs(dice: &mut Dice, _: &Knobs) -> Vec<Query> {

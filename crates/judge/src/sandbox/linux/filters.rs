@@ -123,6 +123,8 @@ pub fn for_worker() -> Result<BpfProgram> {
         one_of(SYS_fcntl, 1, &[F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL]),
         one_of(SYS_prctl, 0, &[PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG]),
         one_of(SYS_prlimit64, 0, &[0]),
+        // Its other modes take disk space past the limit on file size.
+        one_of(SYS_fallocate, 1, &[0]),
         vec![
             (SYS_clone, vec![bits(0, escapes, 0)]),
             // Shared anonymous memory can be held without being resident.

@@ -2,6 +2,7 @@
 
 mod filters;
 mod jail;
+mod slim;
 
 use std::fs::File;
 use std::io;
@@ -14,6 +15,7 @@ use landlock::{
     ABI, Access as _, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules,
 };
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+pub use slim::forget_start_up;
 
 use super::Access;
 
