@@ -9,6 +9,7 @@
 //! ```
 #![warn(missing_docs)]
 
+mod cover;
 mod diagnose;
 mod dice;
 pub mod files;

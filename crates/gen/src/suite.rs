@@ -1,10 +1,10 @@
 //! Chooses a small, strong suite from a large pool, and deals the endless stream of cases.
 
-use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use rayon::prelude::*;
 
+use crate::cover::Cover;
 use crate::dice::Dice;
 use crate::puzzle::{Family, Knobs, Puzzle};
 
@@ -13,9 +13,6 @@ pub(crate) const CATCHES: usize = 3;
 pub(crate) const SAMPLE: &str = "sample";
 /// What a suite's first case from a family is worth, beside the facts that it decides.
 const FAMILY_WORTH: u32 = 200;
-const MOST_FOR_A_REPEAT: u32 = 4;
-/// Keeps the small worth of repeats in whole numbers.
-const SCALE: u32 = 64;
 
 /// A case, with the two names that make it again.
 #[derive(Clone)]
@@ -65,58 +62,6 @@ pub(crate) fn pinned<P: Puzzle>(puzzle: &P) -> impl Iterator<Item = Pick<P::Case
     puzzle.pinned().lines().filter_map(|line| unpin(puzzle, line))
 }
 
-/// A greedy cover: a fact is worth less each time that a chosen case decides it.
-struct Cover {
-    /// For each case of the pool, the numbers of its facts.
-    facts: Vec<Vec<usize>>,
-    worth: Vec<u32>,
-    chosen: Vec<usize>,
-}
-
-impl Cover {
-    fn new<P: Puzzle>(pool: &[Pick<P::Case>]) -> Self {
-        let described: Vec<_> = pool.par_iter().map(|pick| P::facts(&pick.case)).collect();
-        let (mut numbers, mut worth) = (HashMap::new(), Vec::new());
-        let facts = pool.iter().zip(described).map(|(pick, facts)| {
-            let facts = facts.into_iter().map(|(fact, worth)| (Ok(fact), worth));
-            let number = |(fact, value)| {
-                *numbers.entry(fact).or_insert_with(|| {
-                    worth.push(value * SCALE);
-                    worth.len() - 1
-                })
-            };
-            let mut facts: Vec<usize> =
-                facts.chain([(Err(pick.family), FAMILY_WORTH)]).map(number).collect();
-            facts.sort_unstable();
-            facts.dedup();
-            facts
-        });
-        Self { facts: facts.collect(), worth, chosen: Vec::new() }
-    }
-
-    fn choose(&mut self, case: usize) {
-        for &fact in &self.facts[case] {
-            self.worth[fact] = (self.worth[fact] / 8).min(MOST_FOR_A_REPEAT * SCALE);
-        }
-        self.chosen.push(case);
-    }
-
-    /// The cases not yet chosen, each with a key that is least for the best.
-    fn rest(&self) -> impl Iterator<Item = (Reverse<u32>, usize)> {
-        let gain = |case: usize| self.facts[case].iter().map(|&fact| self.worth[fact]).sum();
-        let rest = (0..self.facts.len()).filter(|case| !self.chosen.contains(case));
-        rest.map(move |case| (Reverse(gain(case)), case))
-    }
-
-    fn fill(&mut self, size: usize) {
-        while self.chosen.len() < size
-            && let Some((_, best)) = self.rest().min()
-        {
-            self.choose(best);
-        }
-    }
-}
-
 /// The suite for a seed, the most telling tests first: most of it covers facts, and the rest
 /// makes up for the mistakes that those cases catch too seldom.
 pub(crate) fn search<P: Puzzle>(puzzle: &P, seed: u64) -> Vec<Pick<P::Case>> {
@@ -127,19 +72,32 @@ pub(crate) fn search<P: Puzzle>(puzzle: &P, seed: u64) -> Vec<Pick<P::Case>> {
     let mut seen = HashSet::new();
     pool.retain(|pick| seen.insert(pick.case.clone()));
 
-    let answers: Vec<_> = pool.par_iter().map(|pick| Some(puzzle.answer(&pick.case))).collect();
-    let mut cover = Cover::new::<P>(&pool);
+    let facts = pool.par_iter().map(|pick| {
+        let facts = P::facts(&pick.case).into_iter().map(|(fact, worth)| (Ok(fact), worth));
+        facts.chain([(Err(pick.family), FAMILY_WORTH)]).collect()
+    });
+    let mut cover = Cover::new(facts.collect());
     (0..samples).for_each(|sample| cover.choose(sample));
-    cover.fill(P::SUITE_SIZE * 2 / 3);
-    for mistake in puzzle.mistakes() {
+    cover.fill(P::SUITE_SIZE * 5 / 6);
+    cover.reconsider(samples);
+
+    let answers: Vec<_> = pool.par_iter().map(|pick| Some(puzzle.answer(&pick.case))).collect();
+    let mistakes = puzzle.mistakes();
+    for (wanted, mistake) in (1..=CATCHES).flat_map(|n| mistakes.iter().map(move |m| (n, m))) {
         let catches = |case: &usize| (mistake.predict)(&pool[*case].case) != answers[*case];
         let mut chosen = cover.chosen.clone();
-        chosen.sort_by_key(|&case| P::size(&pool[case].case));
-        let caught = chosen.into_iter().filter(catches).take(CATCHES).count();
-        for _ in (caught..CATCHES).take(P::SUITE_SIZE - cover.chosen.len()) {
+        chosen.sort_by_cached_key(|&case| P::size(&pool[case].case));
+        if chosen.len() < P::SUITE_SIZE
+            && chosen.into_iter().filter(catches).nth(wanted - 1).is_none()
+        {
             let mut rest: Vec<_> = cover.rest().collect();
             rest.sort_by_key(|&(gain, case)| (P::is_heavy(&pool[case].case), gain));
-            if let Some(case) = rest.into_iter().map(|(_, case)| case).find(catches) {
+            if let Some(case) = rest
+                .into_par_iter()
+                .map(|(_, case)| case)
+                .by_exponential_blocks()
+                .find_first(catches)
+            {
                 cover.choose(case);
             }
         }

@@ -26,18 +26,28 @@ pub(crate) enum Fact {
     Detour(Build, (u8, u8)),
     /// The same, at one end of one kind of board and in one direction.
     DetourAt(Build, Offset, (u8, u8), bool),
-    /// The same between a corner of the largest board and its neighbour.
-    FarDetour(Square),
+    /// The same at the far end of a large board.
+    FarDetour((u8, u8)),
+    /// The same in one corner of a wide board that is not square.
+    SkewDetour { tall: bool, corner: (bool, bool) },
     /// The only best square is this near each edge, on a board this narrow.
     Place(Build, (u8, u8)),
     /// The only best square is on this edge or corner of the largest board.
     FarPlace(u8, u8),
+    /// The only best square is empty, on this edge or corner of a narrow, wide or largest board.
+    EmptyPlace { size: u8, place: (u8, u8) },
+    /// Two knights are at least this many jumps apart.
+    PairGap(u32),
+    /// Knights stand at both ends of 25 rows or columns, on a board this narrow.
+    Span { rows: bool, width: u8, few: bool },
+    /// Before the best square, a search by rows or columns meets at least this much of a setback.
+    Setback { rows: bool, kind: Setback, size: u32 },
     /// The only best square is occupied or not, among about so many that would do.
     Choice { occupied: bool, among: u32 },
     /// The only best square lies this far beyond the knights on one side.
     Outside { side: u8, by: u8 },
-    /// The only best square lies this far from the knights' middle.
-    OffCentre(u8),
+    /// The only best square lies this far from the knights' middle, counting rows, columns or both.
+    OffCentre { rows: bool, cols: bool, by: u8 },
     /// A knight uses up this level.
     Spent(u8),
     /// One more jump for this level would change the answer.
@@ -62,6 +72,17 @@ pub(crate) enum Fact {
     Conflict(usize),
     /// Without the first or the last of several knights, the rest could meet.
     Spoiler { last: bool },
+}
+
+/// What may tempt a search to give up early.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Setback {
+    /// Lines since the best so far.
+    Lull,
+    /// Lines in a row without a square that would do, after one with.
+    Gap,
+    /// How much worse a line is than the best so far.
+    Rise,
 }
 
 type Facts = Vec<(Fact, u32)>;
@@ -142,6 +163,13 @@ fn of_meeting(board: &Board, meeting: Meeting, facts: &mut Facts) {
     for knight in board.knights().filter(|knight| knight.square != meeting.square) {
         of_route(board.shape(), knight, meeting.square, unique, facts);
     }
+    of_spread(board, meeting, &squares, facts);
+    let rank = squares.partition_point(|&(square, _)| square < meeting.square);
+    for (before, others) in
+        [(true, rank), (false, squares.len() - 1 - rank)].into_iter().filter(|_| unique)
+    {
+        facts.extend((0..=others as u32 / 32).map(|size| (Fact::Rank { before, size }, 40)));
+    }
     if !unique || board.count() == 1 {
         return;
     }
@@ -149,9 +177,13 @@ fn of_meeting(board: &Board, meeting: Meeting, facts: &mut Facts) {
     let (short, _) = build(shape);
     let (row, col) = place(shape, goal);
     let tall = u8::from(short < 5 && shape.rows() > shape.cols());
-    facts.push((Fact::Place((short, tall), (row, col)), if short == 5 { 25 } else { 6 }));
+    facts.push((Fact::Place((short, tall), (row, col)), if short == 5 { 25 } else { 5 }));
     if shape == LARGEST && row % 2 == 0 && col % 2 == 0 {
-        facts.push((Fact::FarPlace(row, col), 60));
+        facts.push((Fact::FarPlace(row, col), 150));
+    }
+    if board.level(goal) == 0 && row % 2 == 0 && col % 2 == 0 {
+        let sizes = 0..=u8::from(short == 5) + u8::from(shape == LARGEST);
+        facts.extend(sizes.map(|size| (Fact::EmptyPlace { size, place: (row, col) }, 40)));
     }
     let among = squares.len().ilog2().div_ceil(2);
     facts.push((Fact::Choice { occupied: board.level(goal) > 0, among }, 50));
@@ -169,10 +201,6 @@ fn of_meeting(board: &Board, meeting: Meeting, facts: &mut Facts) {
             40,
         ));
     }
-    let rank = squares.partition_point(|&(square, _)| square < goal);
-    for (before, others) in [(true, rank), (false, squares.len() - 1 - rank)] {
-        facts.extend((0..=(others + 1).ilog2()).map(|size| (Fact::Rank { before, size }, 30)));
-    }
     let (first, last) = bounding_box(board);
     let beyond =
         [(first.row, goal.row), (goal.row, last.row), (first.col, goal.col), (goal.col, last.col)];
@@ -181,8 +209,50 @@ fn of_meeting(board: &Board, meeting: Meeting, facts: &mut Facts) {
         facts.extend(margins.map(|by| (Fact::Outside { side, by }, 18)));
     }
     let middle = centroid(board);
-    let off_centre = middle.row.abs_diff(goal.row).max(middle.col.abs_diff(goal.col));
-    facts.extend((1..=off_centre).map(|by| (Fact::OffCentre(by), 15)));
+    let (down, across) = (middle.row.abs_diff(goal.row), middle.col.abs_diff(goal.col));
+    for (rows, cols, far) in
+        [(true, false, down), (false, true, across), (true, true, down + across)]
+    {
+        facts.extend((1..=far).map(|by| (Fact::OffCentre { rows, cols, by }, 20)));
+    }
+}
+
+fn of_spread(board: &Board, meeting: Meeting, squares: &[(Square, u32)], facts: &mut Facts) {
+    if board.count() == 2 {
+        facts.extend((1..=meeting.total).map(|gap| (Fact::PairGap(gap), 25)));
+    }
+    let (first, last) = bounding_box(board);
+    for (rows, span) in [(true, last.row - first.row), (false, last.col - first.col)] {
+        if span == 24 {
+            facts.push((Fact::Span { rows, width: build(board.shape()).0, few: false }, 70));
+            facts.extend(
+                (board.count() == 2).then_some((Fact::Span { rows, width: 0, few: true }, 120)),
+            );
+        }
+        of_setbacks(squares, meeting.total, rows, facts);
+    }
+}
+
+fn of_setbacks(squares: &[(Square, u32)], answer: u32, rows: bool, facts: &mut Facts) {
+    let mut lines = [u32::MAX; Shape::MAX_SIDE as usize];
+    for &(square, total) in squares {
+        let line = &mut lines[usize::from(if rows { square.row } else { square.col })];
+        *line = total.min(*line);
+    }
+    let (mut best, mut lull, mut gap) = (u32::MAX, 0, 0);
+    for total in
+        lines.into_iter().skip_while(|&total| total == u32::MAX).take_while(|&total| total > answer)
+    {
+        lull = if total < best { 0 } else { lull + 1 };
+        gap = if total == u32::MAX { gap + 1 } else { 0 };
+        best = best.min(total);
+        let rise = if gap == 0 { (total - best).min(6) } else { 0 };
+        for (kind, size, worth) in
+            [(Setback::Lull, lull, 30), (Setback::Gap, gap, 70), (Setback::Rise, rise, 25)]
+        {
+            facts.extend((1..=size).map(|size| (Fact::Setback { rows, kind, size }, worth)));
+        }
+    }
 }
 
 fn of_route(shape: Shape, knight: Knight, goal: Square, unique: bool, facts: &mut Facts) {
@@ -200,16 +270,26 @@ fn of_route(shape: Shape, knight: Knight, goal: Square, unique: bool, facts: &mu
         facts.push((Fact::Side { rows: false, length: shape.cols() }, 8));
     }
     if jumps != Some(open_distance(square, goal)) {
-        let worth = if shape.is_narrow() { 8 } else { 100 };
+        let worth = if shape.is_narrow() { 5 } else { 100 };
         let along = if tall && shape.is_narrow() { (cols, rows) } else { (rows, cols) };
         facts.push((Fact::Detour(build, along), 60));
         let tall = tall && shape.is_narrow();
         facts.push((Fact::DetourAt(build, offset, place(shape, goal), tall), worth));
-        if shape == LARGEST {
-            facts.push((Fact::FarDetour(goal), 30));
+        if shape.rows().min(shape.cols()) >= 18 {
+            facts.push((Fact::FarDetour(place(shape, goal)), 60));
+        }
+        if !shape.is_narrow() && shape.rows().abs_diff(shape.cols()) > 1 {
+            facts.push((
+                Fact::SkewDetour {
+                    tall: shape.rows() > shape.cols(),
+                    corner: (goal.row > 1, goal.col > 1),
+                },
+                60,
+            ));
         }
     }
     if unique {
+        let offset = if shape.is_narrow() { (rows as i8, cols as i8) } else { offset };
         facts.push((Fact::Distance(build.0, offset), 1));
         facts.extend((jumps == Some(level)).then_some((Fact::Spent(level), 50)));
     }

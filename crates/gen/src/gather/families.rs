@@ -15,35 +15,37 @@ const ALL_KNOBS: &[&str] = &["size", "density", "levels"];
 
 #[rustfmt::skip]
 pub(super) const FAMILIES: &[Family<Board>] = &[
-    Family { name: "random", make: random, knobs: ALL_KNOBS, weight: 6, pool: 60,
+    Family { name: "random", make: random, knobs: ALL_KNOBS, weight: 6, pool: 180,
         about: "knights anywhere; on a large board they can seldom meet" },
-    Family { name: "loose", make: loose, knobs: ALL_KNOBS, weight: 40, pool: 400,
+    Family { name: "loose", make: loose, knobs: ALL_KNOBS, weight: 40, pool: 1200,
         about: "many squares will do, so the search for the best one decides" },
-    Family { name: "tight", make: tight, knobs: &["size", "density"], weight: 36, pool: 400,
+    Family { name: "tight", make: tight, knobs: &["size", "density"], weight: 36, pool: 1200,
         about: "every knight has just the level that it needs to reach one square" },
-    Family { name: "tiny", make: tiny, knobs: &[], weight: 50, pool: 300,
+    Family { name: "tiny", make: tiny, knobs: &[], weight: 50, pool: 900,
         about: "two or three knights on at most 5x5, where the edges decide everything" },
-    Family { name: "star", make: star, knobs: SIZE, weight: 8, pool: 150,
+    Family { name: "star", make: star, knobs: SIZE, weight: 8, pool: 450,
         about: "every knight is at most one jump from the meeting square: the lowest totals" },
-    Family { name: "lone", make: lone, knobs: SIZE, weight: 4, pool: 60,
+    Family { name: "lone", make: lone, knobs: SIZE, weight: 4, pool: 300,
         about: "one knight, often unable to move: the answer is 0" },
-    Family { name: "stranded", make: stranded, knobs: &[], weight: 12, pool: 150,
+    Family { name: "stranded", make: stranded, knobs: &[], weight: 12, pool: 450,
         about: "knights that no level would bring together: one or two lines, the centre of 3x3" },
-    Family { name: "narrow", make: narrow, knobs: &[], weight: 30, pool: 600,
+    Family { name: "narrow", make: narrow, knobs: &[], weight: 30, pool: 1800,
         about: "strips 2 to 4 wide, both ways round, where formulas for distance fail" },
-    Family { name: "corner", make: corner, knobs: &[], weight: 12, pool: 160,
+    Family { name: "corner", make: corner, knobs: &[], weight: 12, pool: 480,
         about: "a route between a corner and its diagonal neighbour: 4 jumps, not 2" },
-    Family { name: "leash", make: leash, knobs: SIZE, weight: 20, pool: 250,
+    Family { name: "leash", make: leash, knobs: SIZE, weight: 20, pool: 750,
         about: "one knight's level drags the meeting far from a cluster of the others" },
-    Family { name: "one-short", make: one_short, knobs: SIZE, weight: 16, pool: 200,
+    Family { name: "decoy", make: decoy, knobs: &[], weight: 10, pool: 2000,
+        about: "a few knights far apart: the squares that would do lie in islands, the best anywhere" },
+    Family { name: "one-short", make: one_short, knobs: SIZE, weight: 16, pool: 600,
         about: "a tight board on which one knight lacks one jump" },
-    Family { name: "apart", make: apart, knobs: SIZE, weight: 20, pool: 300,
+    Family { name: "apart", make: apart, knobs: SIZE, weight: 20, pool: 900,
         about: "two knights that just meet, or just fail to" },
-    Family { name: "triangle", make: triangle, knobs: &[], weight: 8, pool: 60,
+    Family { name: "triangle", make: triangle, knobs: &[], weight: 8, pool: 180,
         about: "any two knights can meet, but not all" },
-    Family { name: "packed", make: packed, knobs: SIZE, weight: 1, pool: 60,
+    Family { name: "packed", make: packed, knobs: SIZE, weight: 1, pool: 400,
         about: "a knight on nearly every square in reach: hundreds of distances at once" },
-    Family { name: "full", make: full, knobs: &[], weight: 1, pool: 12,
+    Family { name: "full", make: full, knobs: &[], weight: 1, pool: 16,
         about: "25x25 with all 625 knights or with the largest total: time, counts and sums" },
 ];
 
@@ -103,7 +105,8 @@ fn lone(dice: &mut Dice, knobs: &Knobs) -> Board {
     let shape = knobs.shape.unwrap_or_else(|| dice.pick(&shapes));
     let squares = [dice.telling_square(shape), Square::new(shape.rows() / 2, shape.cols() / 2)];
     let square = dice.pick(&squares);
-    Board::new(shape, [Knight { square, level: dice.roll(1..=MAX_LEVEL) }])
+    let levels = [1, dice.roll(1..=MAX_LEVEL), MAX_LEVEL];
+    Board::new(shape, [Knight { square, level: dice.pick(&levels) }])
 }
 
 fn stranded(dice: &mut Dice, _: &Knobs) -> Board {
@@ -129,7 +132,8 @@ fn narrow(dice: &mut Dice, _: &Knobs) -> Board {
 }
 
 fn corner(dice: &mut Dice, _: &Knobs) -> Board {
-    let shape = if dice.one_in(3) { LARGEST } else { dice.wide_shape() };
+    let shapes = [dice.wide_shape(), Shape::new(dice.roll(18..=25), dice.roll(18..=25))];
+    let shape = dice.pick(&shapes);
     let [rows, cols] = [shape.rows(), shape.cols()].map(|n| dice.pick(&[[0, 1], [n - 1, n - 2]]));
     let (one, other) = dice.pick(&[(0, 1), (1, 0)]);
     let count = dice.knight_count(shape);
@@ -142,16 +146,27 @@ fn leash(dice: &mut Dice, knobs: &Knobs) -> Board {
     let shape = knobs.shape.unwrap_or_else(|| dice.wide_shape());
     let (goal, level) = (dice.telling_square(shape), dice.roll(1..=MAX_LEVEL));
     let able: Vec<Knight> = exact_knights(shape, goal).collect();
-    let middle = dice.pick(&able).square;
+    let reach = dice.pick(&[1, MAX_LEVEL - 1]);
+    let far = dice.draw(able.iter().filter(|knight| knight.level >= reach), 1);
+    let middle = far.first().map_or(goal, |knight| knight.square);
     let gap = |knight: &Knight| {
         knight.square.row.abs_diff(middle.row).max(knight.square.col.abs_diff(middle.col))
     };
-    let count = dice.count(2..=12);
+    let count = dice.count(2..=20);
     let cluster = dice.draw(able.iter().filter(|knight| gap(knight) <= 2), count);
     let mut board = Board::new(shape, cluster.iter().map(|k| Knight { level: MAX_LEVEL, ..**k }));
     let held = able.iter().filter(|knight| knight.level == level).max_by_key(|knight| gap(knight));
     held.into_iter().for_each(|knight| board.set(knight.square, level));
     board
+}
+
+fn decoy(dice: &mut Dice, _: &Knobs) -> Board {
+    let shapes = [dice.any_shape(), LARGEST];
+    let shape = dice.pick(&shapes);
+    let (goal, count, lowest) =
+        (dice.telling_square(shape), dice.count(2..=5), dice.pick(&[1, 7, 9]));
+    let board = dice.tight(shape, goal, count);
+    relevelled(&board, |knight| knight.level.max(lowest) + dice.roll(0..=1))
 }
 
 /// Takes one jump from the first knight, the last, or any.

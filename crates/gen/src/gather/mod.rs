@@ -104,6 +104,7 @@ impl Puzzle for Spelling {
             "submissions/accepted/bfs.cpp", "submissions/accepted/bfs.go",
             "submissions/accepted/bfs.js", "submissions/accepted/bfs.pas",
             "submissions/accepted/bfs.py", "submissions/accepted/bfs.rs",
+            "submissions/accepted/formula.c",
             "submissions/wrong_answer/ignores_levels.rs",
             "submissions/wrong_answer/open_board_formula.cpp",
             "submissions/wrong_answer/occupied_only.py",
