@@ -1,5 +1,8 @@
 //! The project's own chores: `cargo xtask --help` lists them.
 
+mod bench;
+mod install;
+mod packages;
 mod refresh;
 mod shell;
 mod stress;
@@ -19,11 +22,20 @@ enum Task {
     Stress(stress::Args),
     /// Search for the default suites anew and write testdata/ again
     Refresh,
+    /// Time every command beside its floor, and beside the peers that are on PATH
+    Bench(bench::Args),
+    /// Check exported packages with verifyproblem and bt, which must be on PATH
+    Packages,
+    /// Install the last commit from git and from packaged crates, and try the commands
+    Install,
 }
 
 fn main() -> ExitCode {
     let passed = match Task::parse() {
         Task::Stress(args) => Ok(stress::main(&args)),
+        Task::Bench(args) => bench::main(&args).map(|()| true),
+        Task::Packages => packages::main().map(|()| true),
+        Task::Install => install::main().map(|()| true),
         Task::Refresh => refresh::main().map(|()| true),
     };
     match passed {

@@ -71,6 +71,11 @@ pub fn files(
             vec![
                 ("problem.yaml", metadata),
                 ("output_validator/compare.cpp", OUTPUT_VALIDATOR.into()),
+                // Tells BAPCtools not to expect the validator to forgive other spacing or case.
+                (
+                    "data/valid_output/test_group.yaml",
+                    "output_validator_args: [space_change_sensitive, case_sensitive]\n".into(),
+                ),
             ]
         }
         Format::Legacy => {

@@ -1,0 +1,55 @@
+//! `cargo xtask bench`: one table of ratios, each measured in turn within one run.
+
+mod class;
+mod judge;
+mod scale;
+mod solve;
+mod solver;
+mod stand;
+
+use std::process::Command;
+
+use anyhow::Result;
+use stand::Stand;
+
+use crate::shell::{release_binaries, run};
+
+type Group = fn(&Stand) -> Result<()>;
+
+const GROUPS: [(&str, Group); 9] = [
+    ("solver", solver::measure),
+    ("moves", solve::moves),
+    ("start", solve::start_up),
+    ("test", judge::test),
+    ("stress", judge::stress),
+    ("edit", judge::edit),
+    ("runtimes", judge::runtimes),
+    ("class", class::measure),
+    ("scale", scale::measure),
+];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The groups of rows to measure [default: all]
+    #[arg(value_parser = GROUPS.map(|(name, _)| name))]
+    groups: Vec<String>,
+}
+
+pub fn main(args: &Args) -> Result<()> {
+    let binaries = if cfg!(debug_assertions) {
+        // The usual profile checks for overflow, which users' builds do not.
+        return run(Command::new(release_binaries()?.join("xtask"))
+            .arg("bench")
+            .args(&args.groups));
+    } else {
+        std::env::current_exe()?.with_file_name("")
+    };
+    let stand = Stand::new(binaries)?;
+    println!(
+        "| work | ours | against | theirs | ratio | target | holds |\n| --- | --: | --- | --: | --: | --- | --- |"
+    );
+    let wanted = GROUPS.iter().filter(|(name, _)| {
+        args.groups.is_empty() || args.groups.iter().any(|group| group == name)
+    });
+    wanted.into_iter().try_for_each(|(_, measure)| measure(&stand))
+}
