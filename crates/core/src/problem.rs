@@ -26,8 +26,20 @@ pub enum Error {
 pub struct Options {
     /// Follow each answer with the reason for it.
     pub explain: bool,
-    /// Someone is typing: answer a complete board without waiting for the end of the input.
-    pub interactive: bool,
+    /// Where the input comes from.
+    pub source: Source,
+}
+
+/// Where an input comes from, which decides how soon it is answered.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Source {
+    /// It is all there, so answers are written in large blocks.
+    #[default]
+    File,
+    /// Reading may block, so answers are written before each wait.
+    Pipe,
+    /// Someone is typing, so a complete board is answered without waiting for the end.
+    Terminal,
 }
 
 /// A problem, seen as text.

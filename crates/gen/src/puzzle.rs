@@ -80,6 +80,14 @@ pub(crate) struct Dialect<P> {
     pub writes: P,
 }
 
+/// How hard a case is to check by eye.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Bulk {
+    Tiny,
+    Small,
+    Large,
+}
+
 /// A bound of the statement, and whether a case reaches it.
 pub(crate) type Bound<Case> = (&'static str, fn(&Case) -> bool);
 
@@ -117,8 +125,7 @@ pub(crate) trait Puzzle: Sync + Sized {
     fn facts(case: &Self::Case) -> Vec<(Self::Fact, u32)>;
     /// Orders cases from small to large. The first number counts knights or queries.
     fn size(case: &Self::Case) -> [usize; 4];
-    /// Whether a case is small enough to check by eye.
-    fn is_tiny(case: &Self::Case) -> bool;
+    fn bulk(case: &Self::Case) -> Bulk;
     /// Whether a plain solution needs much longer to solve it than to start.
     fn is_heavy(case: &Self::Case) -> bool;
     /// Valid cases of a lower [`Self::size`], the boldest steps first.

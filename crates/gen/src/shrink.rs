@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Bulk, Puzzle};
 use crate::suite;
 
-/// How far into the stream to look for a tiny case, once no step helps a larger one.
+/// How far into the stream to look for a less bulky case, once no step helps.
 const RESTART_DRAWS: u64 = 2500;
 
 struct Shrinker<'a, P: Puzzle> {
@@ -33,11 +33,16 @@ impl<P: Puzzle> Shrinker<'_, P> {
 
     fn run(&mut self) -> Option<()> {
         self.descend()?;
-        if !P::is_tiny(&self.best) {
-            let size = P::size(&self.best);
-            let draws = (0..RESTART_DRAWS).map(|i| suite::fresh::<P>(crate::DEFAULT_SEED, i).case);
-            self.advance(draws.filter(|case| P::is_tiny(case) && P::size(case) < size))?;
-        }
+        let (size, bulk) = (P::size(&self.best), P::bulk(&self.best));
+        let tries = match bulk {
+            Bulk::Tiny => 0,
+            Bulk::Small => 50,
+            Bulk::Large => usize::MAX,
+        };
+        let draws = (0..RESTART_DRAWS).map(|i| suite::fresh::<P>(crate::DEFAULT_SEED, i).case);
+        self.advance(
+            draws.filter(|case| P::bulk(case) < bulk && P::size(case) < size).take(tries),
+        )?;
         self.descend()
     }
 }

@@ -20,7 +20,11 @@ struct BadCall(anyhow::Error);
 pub struct Interrupted;
 
 pub fn bad_call(error: anyhow::Error) -> anyhow::Error {
-    BadCall(error).into()
+    if error.downcast_ref().is_some_and(knight_gen::files::is_out_of_handles) {
+        error
+    } else {
+        BadCall(error).into()
+    }
 }
 
 /// Returns early with a [`bad_call`].

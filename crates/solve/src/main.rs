@@ -1,14 +1,14 @@
 //! `solve`: standard input to standard output.
 
-use std::env;
 use std::io::{self, BufReader, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
+use std::{env, fs};
 
 use clap::builder::PossibleValuesParser;
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use knight_core::{Error, Options, PROBLEMS, problem, solve_any};
+use knight_core::{Error, Options, PROBLEMS, Source, problem, solve_any};
 
 /// Answers a knight problem from standard input
 #[derive(Parser, Default)]
@@ -47,7 +47,12 @@ fn run(cli: Cli) -> Result<(), Error> {
         clap_complete::generate(shell, &mut Cli::command(), "solve", &mut script);
         return Ok(output.write_all(&script)?);
     }
-    let options = Options { explain: cli.explain, interactive: io::stdin().is_terminal() };
+    let source = match fs::metadata("/dev/stdin") {
+        Ok(metadata) if metadata.is_file() => Source::File,
+        _ if io::stdin().is_terminal() => Source::Terminal,
+        _ => Source::Pipe,
+    };
+    let options = Options { explain: cli.explain, source };
     let text =
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(io::stdin());
     let mut input = BufReader::with_capacity(1 << 16, text);

@@ -203,6 +203,7 @@ pub fn runtimes(stand: &Stand) -> Result<()> {
     };
     stand.run("javac Bfs.java")?;
     let java = which::which("java")?.canonicalize()?;
+    // Without the flags for stack and heap, right programs that recurse deeply would crash.
     let floors = [
         (
             "Python",
@@ -215,9 +216,19 @@ pub fn runtimes(stand: &Stand) -> Result<()> {
         (
             "Java",
             "Bfs.java",
-            format!("{} -XX:+UseSerialGC -XX:-UsePerfData -Xshare:auto Bfs", java.display()),
+            format!(
+                "{} -XX:+UseSerialGC -XX:-UsePerfData -Xshare:auto -Xss256m -Xmx256m Bfs",
+                java.display()
+            ),
         ),
-        ("JavaScript", "bfs.js", format!("{} bfs.js", real("node", ["-p", "process.execPath"])?)),
+        (
+            "JavaScript",
+            "bfs.js",
+            format!(
+                "{} --stack-size=262144 --max-old-space-size=256 bfs.js",
+                real("node", ["-p", "process.execPath"])?
+            ),
+        ),
     ];
     for (language, source, floor) in floors {
         let judge = || stand.run(&format!("judge test gather {source} --tests small-200 --jobs 1"));

@@ -107,12 +107,7 @@ impl Board {
     /// The knights in reading order.
     pub fn knights(&self) -> impl Iterator<Item = Knight> + Clone {
         (0..self.shape.rows()).flat_map(move |row| {
-            let mut left = self.occupied[usize::from(row)];
-            std::iter::from_fn(move || {
-                let col = (left != 0).then(|| left.trailing_zeros())?;
-                left &= left - 1;
-                Some(self.knight_at(row, col as u8))
-            })
+            set_bits(self.occupied[usize::from(row)]).map(move |col| self.knight_at(row, col))
         })
     }
 
@@ -120,6 +115,15 @@ impl Board {
         let level = self.levels[usize::from(row)][usize::from(col)];
         Knight { square: Square::new(row, col), level }
     }
+}
+
+/// The positions of the bits that are set, from the lowest.
+fn set_bits(mut bits: u32) -> impl Iterator<Item = u8> + Clone {
+    std::iter::from_fn(move || {
+        let position = (bits != 0).then(|| bits.trailing_zeros())?;
+        bits &= bits - 1;
+        Some(position as u8)
+    })
 }
 
 impl FromStr for Board {

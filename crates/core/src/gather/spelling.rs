@@ -4,7 +4,7 @@ use std::io::{BufRead, Write};
 
 use super::Board;
 use crate::scan::Scanner;
-use crate::{Diagram, Error, Mode, Options, ParseError, Problem, Shape, Square};
+use crate::{Diagram, Error, Mode, Options, ParseError, Problem, Shape, Source, Square};
 
 /// A wording of the problem. Each is a [`Problem`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -149,9 +149,9 @@ impl Problem for Spelling {
         options: Options,
     ) -> Result<(), Error> {
         let mut scanner = Scanner::new(input, Mode::Forgiving);
-        let board = match options.interactive {
-            true => self.read_board(&mut scanner),
-            false => self.read_all(&mut scanner),
+        let board = match options.source {
+            Source::Terminal => self.read_board(&mut scanner),
+            _ => self.read_all(&mut scanner),
         };
         scanner.finish().map_err(Error::Read)?;
         let board = board?;

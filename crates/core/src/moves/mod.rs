@@ -173,7 +173,7 @@ impl Problem for Moves {
         let mut scanner = Scanner::new(input, Mode::Forgiving);
         let answered = match options.explain {
             true => explain_all(&mut scanner, output),
-            false => stream::answer_all(&mut scanner, output),
+            false => stream::answer_all(&mut scanner, output, options.source),
         };
         scanner.finish().map_err(Error::Read).and(answered)
     }

@@ -7,14 +7,14 @@ use std::io::{BufRead, Write};
 use std::sync::LazyLock;
 
 use super::{Name, Query, read_line};
-use crate::Error;
 use crate::scan::Scanner;
+use crate::{Error, Source};
 
 const SENTENCE: [u8; 43] = *b"To get from a1 to a1 takes 0 knight moves.\n";
 const SQUARES_AT: usize = 12;
 const JUMPS_AT: usize = 27;
-/// Few enough lines to stay in the cache, enough to make each write worth its call.
-const SHEET_LINES: usize = 3072;
+/// Few enough lines to stay in the cache, and a whole number of pages.
+const SHEET_LINES: usize = 8192;
 
 /// The lowest clean lines. A clean line exceeds them by 0 to 7 in the four bytes of its squares.
 const LF: u64 = u64::from_le_bytes(*b"a1 a1\n\0\0");
@@ -68,13 +68,14 @@ fn patch_clean<const WIDTH: usize>(input: &[u8], lowest: u64, sheet: &mut [[u8; 
 pub(super) fn answer_all(
     scanner: &mut Scanner<impl BufRead>,
     output: &mut dyn Write,
+    source: Source,
 ) -> Result<(), Error> {
-    let mut sheet = Vec::new();
+    let mut sheet: Vec<[u8; 43]> = Vec::new();
     let mut filled = 0;
     loop {
         let input = scanner.buffer();
         if input.is_empty() {
-            return Ok(());
+            return Ok(output.write_all(sheet[..filled].as_flattened())?);
         }
         let room = SHEET_LINES.min(filled + input.len().div_ceil(6));
         if sheet.len() < room {
@@ -86,7 +87,7 @@ pub(super) fn answer_all(
         };
         // Answers may wait only while the next lines are at hand: reading more could block.
         let mut ends = input[lines * width..].iter().take(256).filter(|&&byte| byte == b'\n');
-        let more_at_hand = ends.nth(1).is_some();
+        let more_at_hand = source == Source::File || ends.nth(1).is_some();
         scanner.skip_lines(lines, width);
 
         let mut parsed = Ok(None);

@@ -21,6 +21,13 @@ pub const MAX_TEST_MIB: u64 = 256;
 /// The most tests in a set or a folder.
 pub const MAX_TESTS: usize = 1_000_000;
 
+const EMFILE: i32 = 24;
+
+/// Whether `error` means that too many files are open, which says nothing about any one file.
+pub fn is_out_of_handles(error: &std::io::Error) -> bool {
+    cfg!(unix) && error.raw_os_error() == Some(EMFILE)
+}
+
 /// The bytes of a regular file of at most `limit_mib`.
 pub fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
     let read = || {

@@ -48,6 +48,9 @@ pub fn walk(root: &Path, links: Links, skipped: &[&str]) -> Result<Listing> {
         ensure!(count < MAX_ENTRIES, "{} holds more than {MAX_ENTRIES} entries", shown(root));
         let entry = match entry {
             Ok(entry) => entry,
+            Err(error) if error.io_error().is_some_and(super::is_out_of_handles) => {
+                return Err(std::io::Error::from_raw_os_error(super::EMFILE).into());
+            }
             Err(error) => {
                 let path = error.path().unwrap_or(root);
                 let reason = error.io_error().map_or("a link loop".to_owned(), |e| e.to_string());

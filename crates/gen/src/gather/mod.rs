@@ -13,7 +13,7 @@ use knight_core::gather::{Board, Spelling};
 use knight_core::{Mode, Problem, Shape};
 
 use crate::package::{Assets, assets};
-use crate::puzzle::{Bound, Dialect, Family, Limits, Mistake, Puzzle};
+use crate::puzzle::{Bound, Bulk, Dialect, Family, Limits, Mistake, Puzzle};
 
 fn total(board: &Board) -> Option<u32> {
     board.solve().map(|meeting| meeting.total)
@@ -159,8 +159,12 @@ impl Puzzle for Spelling {
         [board.count(), board.shape().area(), levels, places]
     }
 
-    fn is_tiny(board: &Board) -> bool {
-        board.count() <= 3 && board.shape().area() <= 25
+    fn bulk(board: &Board) -> Bulk {
+        match (board.count(), board.shape().area()) {
+            (..=3, ..=12) => Bulk::Tiny,
+            (..=3, ..=25) => Bulk::Small,
+            _ => Bulk::Large,
+        }
     }
 
     fn is_heavy(board: &Board) -> bool {

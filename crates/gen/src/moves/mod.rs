@@ -9,7 +9,7 @@ use knight_core::moves::{self, Moves, Query};
 use knight_core::{Mode, Problem};
 
 use crate::package::{Assets, assets};
-use crate::puzzle::{Bound, Family, Limits, Mistake, Puzzle};
+use crate::puzzle::{Bound, Bulk, Family, Limits, Mistake, Puzzle};
 use crate::shrink::without_runs;
 
 /// The most lines in a generated test: a plain search in Python passes with room.
@@ -101,8 +101,8 @@ impl Puzzle for Moves {
         [queries.len(), 0, 0, 0]
     }
 
-    fn is_tiny(queries: &Vec<Query>) -> bool {
-        queries.len() <= 2
+    fn bulk(queries: &Vec<Query>) -> Bulk {
+        if queries.len() <= 2 { Bulk::Tiny } else { Bulk::Large }
     }
 
     fn is_heavy(queries: &Vec<Query>) -> bool {

@@ -11,6 +11,12 @@ use super::language::Language;
 use super::template::Values;
 use crate::sandbox::Access;
 
+/// Scripts that the built-in languages pass to their tools, by the names of their placeholders.
+const SCRIPTS: [(&str, &str); 2] = [
+    ("python_build", include_str!("python_build.py")),
+    ("python_start", include_str!("python_start.py")),
+];
+
 pub struct Toolchain {
     /// The first line that the version command prints.
     pub version: String,
@@ -28,8 +34,11 @@ pub struct Missing(pub String);
 
 impl Toolchain {
     pub fn find(language: &Language) -> Result<Self> {
-        let (mut values, mut access) =
-            (Values::default().with("bin", "/usr/bin"), Access::system());
+        let mut values = SCRIPTS
+            .iter()
+            .fold(Values::default(), |values, (name, text)| values.with(name, text))
+            .with("bin", "/usr/bin");
+        let mut access = Access::system();
         let mut modified = None;
         if let Some(name) = &language.tool {
             let install =
@@ -59,7 +68,7 @@ impl Toolchain {
             access = access.reading([real]);
         }
         let version = ask(&values.command(&language.version))?;
-        let fingerprint = format!("{version} {} {modified:?}", values.text("{tool}"));
+        let fingerprint = format!("{version} {modified:?} {:?}", values.command(&language.build));
         access =
             access.reading(language.reads.iter().flat_map(|path| matching(&values.text(path))));
         Ok(Self {

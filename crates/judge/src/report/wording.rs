@@ -103,7 +103,7 @@ impl Solution {
         let of_failure = self.failure.as_ref().map(|failure| match &failure.hint {
             Some(hint) => hint.clone(),
             None if failure.unsteady => "answers differently on the same input".to_owned(),
-            None => format!("{} on {}", failure.message, failure.test),
+            None => format!("{}: {}", failure.test, failure.message),
         });
         let first_error = self.compile_error.as_ref().and_then(|errors| {
             errors

@@ -1,0 +1,113 @@
+//! Suites, families, shrinking and hints, through the library.
+
+use std::collections::HashSet;
+
+use knight_core::gather::{Board, Knight};
+use knight_core::{Mode, Shape};
+use knight_gen::{GENERATORS, Knobs, Observed, generator};
+
+#[test]
+fn every_seed_gives_a_full_and_strong_suite() {
+    for (generator, seed) in
+        GENERATORS.into_iter().flat_map(|g| [1, 2027, u64::MAX].map(|seed| (g, seed)))
+    {
+        let (tests, account) = generator.set(seed, None);
+        assert_eq!(tests.len(), generator.default_suite().len());
+        assert_eq!(tests.iter().map(|test| &test.input).collect::<HashSet<_>>().len(), tests.len());
+        assert!(tests.is_sorted_by_key(|test| &test.name));
+        assert!(account.bounds.iter().all(|&(_, reached)| reached), "{seed}: {account:?}");
+        assert!(account.mistakes.iter().all(|&(_, catches)| catches >= 2), "{seed}: {account:?}");
+        assert_eq!(account.families.len(), generator.families().len() + 1, "{seed}: {account:?}");
+    }
+}
+
+#[test]
+fn every_family_makes_canonical_inputs_with_knights_on_any_shape_it_takes() {
+    for generator in GENERATORS {
+        for ((family, _), seed) in
+            generator.families().into_iter().flat_map(|f| (0..60).map(move |seed| (f, seed)))
+        {
+            let shape = Shape::new([1, 2, 3, 4, 25][seed % 5], [1, 2, 3, 25][seed % 4]);
+            let sized = generator.case(
+                Some(family),
+                seed as u64,
+                &Knobs { shape: Some(shape), ..Knobs::default() },
+            );
+            assert!(sized.iter().all(|input| input.parse::<Board>().unwrap().shape() == shape));
+            for input in sized
+                .into_iter()
+                .chain([generator.case(Some(family), seed as u64, &Knobs::default()).unwrap()])
+            {
+                assert_eq!(
+                    generator.problem().canonical(input.as_bytes(), Mode::Strict).as_ref(),
+                    Ok(&input)
+                );
+                assert!(
+                    input.parse::<Board>().map_or(true, |board| board.count() > 0),
+                    "{family}: {input}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn every_shrink_step_is_valid_and_smaller() {
+    let size = |input: &[u8]| match str::from_utf8(input).unwrap().parse::<Board>() {
+        Ok(board) => {
+            let sum = |part: fn(Knight) -> u8| {
+                board.knights().map(|knight| usize::from(part(knight))).sum()
+            };
+            assert!(board.count() > 0);
+            [
+                board.count(),
+                board.shape().area(),
+                sum(|k| k.level),
+                sum(|k| k.square.row + k.square.col),
+            ]
+        }
+        Err(_) => [input.len(), 0, 0, 0],
+    };
+    for (generator, index) in
+        GENERATORS.into_iter().flat_map(|g| (0..60).map(move |index| (g, 2 * index + 1)))
+    {
+        let mut current = generator.stress_case(7, index).input.into_bytes();
+        let mut steps = 0;
+        let smallest = generator.shrink(&current.clone(), &mut |input| {
+            assert!(generator.problem().canonical(input, Mode::Strict).is_ok());
+            assert!(
+                size(input) < size(&current),
+                "{} after {}",
+                input.escape_ascii(),
+                current.escape_ascii()
+            );
+            steps += 1;
+            let fails = steps % 23 == 0;
+            if fails {
+                current = input.to_vec();
+            }
+            (steps < 400).then_some(fails)
+        });
+        assert_eq!(smallest, current);
+    }
+}
+
+#[test]
+fn a_hint_needs_more_than_the_failure_to_agree() {
+    let gather = generator("gather").unwrap();
+    let failing = b"3 3\n...\n...\n.11\n";
+    let with_levels = |level: fn(u8) -> u8| {
+        move |input: &[u8]| {
+            let board: Board = str::from_utf8(input).unwrap().parse().unwrap();
+            let board = Board::new(
+                board.shape(),
+                board.knights().map(|k| Knight { level: level(k.level), ..k }),
+            );
+            Observed::Output(
+                board.solve().map_or(-1, |meeting| meeting.total as i32).to_string().into(),
+            )
+        }
+    };
+    assert_eq!(gather.diagnose(failing, &mut with_levels(|_| 9)).unwrap().name, "all-level-9");
+    assert_eq!(gather.diagnose(failing, &mut with_levels(|level| level.max(3))), None);
+}

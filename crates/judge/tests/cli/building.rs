@@ -1,0 +1,125 @@
+//! Solutions as people write them, and languages as users set them up.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use crate::support::{Desk, Run, c_main, need, utf16};
+
+#[test]
+fn old_and_careless_cpp_builds_with_a_note() {
+    need!("cpp");
+    let visit = "#include <variant>\n#include <cstdio>\nusing namespace std;\nint visit[2];\nint main() { visit[0] = puts(\"ok\"); }";
+    let gets = "#include <cstdio>\nint main() { char line[9]; gets(line); puts(\"ok\"); }";
+    let int_max = "#include <cstdio>\nint y1 = INT_MAX;\nint main() { puts(\"ok\"); }";
+    let newest = "#include <bit>\n#include <cstdio>\nint main() { if (std::popcount(ONLINE_JUDGE + 0u)) puts(\"ok\"); }";
+    let cases = [
+        ("visit.cpp", visit.into(), "AC", "C++14 or older"),
+        ("gets.cc", gets.into(), "AC", "only as C++11"),
+        ("int_max.CPP", int_max.into(), "AC", "<climits>"),
+        ("newest.cpp", newest.into(), "AC", "\"build_note\":null"),
+    ];
+    let desk = Desk::new();
+    desk.expect_verdicts("", &cases);
+    desk.write("exact.toml", "[cpp]\nflags = ['-std=c++17']");
+    desk.judge("test one batch/gets.cc --languages exact.toml").expect(1, "gets.cc:2:");
+}
+
+#[test]
+fn a_precompiled_header_hides_no_macro() {
+    need!("cpp");
+    let checked = "#include <bits/stdc++.h>\nint main() { assert(false); puts(\"ok\"); }";
+    let cases = [
+        ("plain.cpp", checked.into(), "RE", "plain.cpp:2"),
+        ("macro.cpp", format!("#define NDEBUG\n{checked}"), "AC", ""),
+    ];
+    Desk::new().expect_verdicts("", &cases);
+}
+
+#[test]
+fn java_builds_whatever_its_classes_are_called() {
+    need!("java");
+    let desk = Desk::new();
+    let main = "public static void main(String[] a) { System.out.println(\"马\".length() == 1 ? \"ok\" : \"no\"); }";
+    desk.write(
+        "a/第1题.java",
+        format!("package 华为.od;\nclass Helper {{}}\npublic class 跳马 {{ {main} }}"),
+    );
+    desk.write("a/Main.java", format!("class Solution {{ {main} }}"));
+    Run::of(desk.command("test one a").env("LC_ALL", "C")).expect(0, "2 AC");
+}
+
+#[test]
+fn sources_build_however_they_were_saved_and_named() {
+    need!("c", "python", "rust");
+    let desk = Desk::new();
+    let gbk_comment: &[u8] = b"\xcc\xf8\xc2\xed\r\n";
+    desk.write(
+        "my class/-o 'x'.c",
+        utf16("int main() {\n return puts(\"ok\") < sqrt(0.0 * getchar()); }"),
+    );
+    desk.write("my class/@gbk.py", [b"# coding: gbk\r\n# ", gbk_comment, b"print('ok')"].concat());
+    desk.write(
+        "my class/random.py",
+        "\u{feff}import random\nif __name__ == '__main__':\n  random.seed(1); print('ok')",
+    );
+    desk.write(
+        "my class/1 2.3.rs",
+        [b"// ", gbk_comment, b"fn main() { println!(\"ok\") }"].concat(),
+    );
+    desk.judge("test one 'my class'").expect(0, "4 AC");
+}
+
+#[test]
+fn python_finds_the_users_packages() {
+    need!("python");
+    let desk = Desk::new();
+    let mut ask =
+        desk.command_of("python3", "-c 'import site; print(site.getusersitepackages(), end=\"\")'");
+    let site = Run::of(ask.env("PYTHONUSERBASE", desk.path("base"))).out;
+    desk.write(format!("{site}/installed.py"), "word = 'ok'")
+        .write("work/a.py", "import installed\nprint(installed.word)");
+    Run::of(desk.command("test one work").env("PYTHONUSERBASE", desk.path("base"))).expect(0, "AC");
+}
+
+#[test]
+fn users_add_languages_and_flags_but_solutions_cannot() {
+    need!("c");
+    let desk = Desk::new();
+    desk.write("a.c", c_main("puts(WORD);"));
+    desk.judge("test one a.c").expect(1, "CE");
+    desk.judge(r#"test one a.c --flags "c=-Wall '-DWORD=\"ok\"'""#).expect(0, "AC");
+    desk.judge("test one a.c --flags basic=-O").expect(2, "none of c, cpp");
+
+    let shell = "[shell]\nextensions = ['sh']\ntool = 'sh'\nrun = ['{tool}', '{dir}/{main}']\n";
+    desk.write("class/a.sh", "echo ok")
+        .write("class/languages.toml", shell)
+        .write("languages.toml", shell);
+    desk.judge("test one class").expect(2, "no source files");
+    desk.write("config/knight-judge/languages.toml", utf16(shell));
+    desk.judge("test one class").expect(0, "AC");
+    desk.write("typo.toml", "[c]\nflag = []");
+    desk.judge("test one a.c --languages typo.toml").expect(2, "unknown field `flag`");
+}
+
+#[test]
+fn an_executable_is_judged_as_it_is() {
+    let desk = Desk::new();
+    desk.write("program", "#!/bin/sh\necho ok\n");
+    desk.judge("test one program").expect(2, "neither an executable nor a source file");
+    fs::set_permissions(desk.path("program"), fs::Permissions::from_mode(0o755)).unwrap();
+    desk.judge("test one program").expect(0, "AC");
+}
+
+#[test]
+fn a_missing_or_broken_compiler_is_not_a_verdict() {
+    let desk = Desk::new();
+    desk.write("a.c", c_main("")).write("missing.toml", "[c]\ntool = 'no-such-cc'");
+    let run = desk.judge("test one a.c --languages missing.toml --json -");
+    assert!(run.expect(3, "needs `no-such-cc`, which is not installed (apt install gcc)").json()["solutions"][0]["verdict"].is_null());
+    desk.write(
+        "broken.toml",
+        "[c]\ntool = 'true'\nversion = []\nbuild = ['/bin/sh', '-c', 'echo no linker; exit 1']",
+    );
+    desk.judge("test one a.c --languages broken.toml")
+        .expect(3, "even a trivial C program fails here: no linker");
+}

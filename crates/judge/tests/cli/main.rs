@@ -1,0 +1,14 @@
+//! `judge` as its users call it.
+
+mod building;
+mod classes;
+mod docs;
+#[cfg(target_os = "linux")]
+mod guards;
+mod packages;
+mod reports;
+mod searching;
+mod support;
+#[cfg(target_os = "linux")]
+mod survival;
+mod verdicts;

@@ -1,0 +1,197 @@
+//! A folder to work in, and the judge to run there.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+/// Builds are shared between tests, as they are between a user's commands.
+const CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/cache");
+
+static DOCTOR: LazyLock<String> = LazyLock::new(|| {
+    let doctor = Command::new(JUDGE).arg("doctor").env("XDG_CACHE_HOME", CACHE).output().unwrap();
+    String::from_utf8(doctor.stdout).unwrap()
+});
+
+/// Whether this machine has a language, the `sandbox`, or another program.
+fn has(need: &str) -> bool {
+    match DOCTOR.lines().find(|line| line.starts_with(&format!("  {need} "))) {
+        Some(line) => line.contains(" ok "),
+        None if need == "sandbox" => DOCTOR.contains("Landlock ABI"),
+        None => which::which(need).is_ok() || Path::new(JUDGE).with_file_name(need).is_file(),
+    }
+}
+
+/// Whether a test can run here. If not it says so, or, in our CI, fails.
+pub fn available(needs: &[&str]) -> bool {
+    let Some(missing) = needs.iter().find(|need| !has(need)) else { return true };
+    assert!(
+        std::env::var_os("KNIGHT_JUDGE_NO_SKIPS").is_none(),
+        "{missing} is missing:\n{}",
+        *DOCTOR
+    );
+    // Past the test harness, which hides what a passing test prints.
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    writeln!(std::io::stderr(), "not run, for lack of {missing}: {test}").unwrap();
+    false
+}
+
+/// Leaves the test unless it can run here.
+macro_rules! need {
+    ($($need:expr),+) => {
+        if !$crate::support::available(&[$($need),+]) {
+            return;
+        }
+    };
+}
+pub(crate) use need;
+
+/// A solution that `gen package` ships.
+pub fn bundled(problem: &str, path: &str) -> String {
+    let files = knight_gen::generator(problem).unwrap().assets().files;
+    files.into_iter().find(|(name, _)| name.ends_with(path)).unwrap().1
+}
+
+/// The right `gather` solution in C, with `old` replaced by `new`.
+pub fn gather_with(old: &str, new: &str) -> String {
+    let right = bundled("gather", "accepted/bfs.c");
+    assert!(right.contains(old), "{old}");
+    right.replace(old, new)
+}
+
+pub fn c_main(body: &str) -> String {
+    format!(
+        "#define _GNU_SOURCE\n#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <unistd.h>\nint main(void) {{ {body} return 0; }}\n"
+    )
+}
+
+pub fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{}", text.replace('\n', "\r\n"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect()
+}
+
+pub struct Desk(TempDir);
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code().unwrap(), out, err }
+    }
+
+    /// Asserts the exit code, and that the output holds `text`.
+    #[track_caller]
+    pub fn expect(&self, code: i32, text: &str) -> &Self {
+        assert!(
+            self.code == code && (self.out.contains(text) || self.err.contains(text)),
+            "wanted {code} and {text:?}, got {}:\n{}{}",
+            self.code,
+            self.out,
+            self.err
+        );
+        self
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("no JSON: {}", self.err))
+    }
+
+    /// Standard output without what differs between machines and runs.
+    pub fn snapshot(&self, name: &str) {
+        let filters = vec![
+            (r"note: no sandbox.*\n\n?", ""),
+            (r" +[\d.]+ ms", " [time]"),
+            (r" +[\d.]+ MiB", " [memory]"),
+            (r" +slowest +memory", " slowest memory"),
+            (" --no-sandbox", ""),
+        ];
+        insta::with_settings!({ filters => filters, omit_expression => true, prepend_module_to_snapshot => false }, {
+            insta::assert_snapshot!(name, self.out);
+        });
+    }
+}
+
+impl Desk {
+    /// With a problem `one`, whose only test has the input `1` and the answer `ok`.
+    pub fn new() -> Self {
+        let desk = Self(TempDir::new().unwrap());
+        desk.write("one/1.in", "1\n").write("one/1.ans", "ok\n");
+        desk
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `program` with the judge's environment, and `line` split as a shell would.
+    pub fn command_of(&self, program: impl AsRef<Path>, line: &str) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command.args(shlex::split(line).unwrap()).current_dir(self.path("")).stdin(Stdio::null());
+        command
+            .env("XDG_CACHE_HOME", CACHE)
+            .env("XDG_CONFIG_HOME", self.path("config"))
+            .env("NO_COLOR", "1");
+        command
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = self.command_of(JUDGE, line);
+        command.args((!has("sandbox") && !line.contains("--no-sandbox")).then_some("--no-sandbox"));
+        command
+    }
+
+    pub fn judge(&self, line: &str) -> Run {
+        Run::of(&mut self.command(line))
+    }
+
+    /// The solutions of the JSON report.
+    pub fn solutions(&self, line: &str) -> Vec<Value> {
+        self.judge(&format!("{line} --json -")).json()["solutions"].as_array().unwrap().clone()
+    }
+
+    /// Judges each (file name, source, verdict, part of the report) on the problem `one`.
+    #[track_caller]
+    pub fn expect_verdicts(&self, options: &str, cases: &[(&str, String, &str, &str)]) {
+        cases
+            .iter()
+            .for_each(|(name, source, ..)| _ = self.write(Path::new("batch").join(name), source));
+        let solutions = self.solutions(&format!("test one batch {options}"));
+        for (name, _, verdict, detail) in cases {
+            let solution = solutions
+                .iter()
+                .find(|solution| solution["path"] == format!("batch/{name}"))
+                .unwrap();
+            let shown: String = solution.to_string().chars().take(3000).collect();
+            assert!(
+                solution["verdict"] == *verdict && solution.to_string().contains(detail),
+                "wanted {verdict} and {detail:?}: {shown}"
+            );
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Kills, interruptions and a hostile machine: no wrong verdict, hang, leftover or lost file.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::support::{Desk, JUDGE, Run, c_main, need};
+
+/// Polls `probe` for up to a minute.
+fn eventually<T>(what: &str, probe: impl Fn() -> Option<T>) -> T {
+    let found = (0..3000)
+        .find_map(|_| probe().or_else(|| (std::thread::sleep(Duration::from_millis(20)), None).1));
+    found.unwrap_or_else(|| panic!("waited in vain for {what}"))
+}
+
+/// The `/proc` folders of live processes that work in this desk's own cache and go by `name`.
+fn processes(desk: &Desk, name: &str) -> Vec<PathBuf> {
+    let is_ours = |process: &PathBuf| {
+        fs::read_link(process.join("cwd")).is_ok_and(|folder| {
+            folder.starts_with(desk.path("cache").canonicalize().unwrap_or(desk.path("cache")))
+        }) && fs::read_to_string(process.join("comm")).is_ok_and(|own| own.trim() == name)
+    };
+    fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path()).filter(is_ours).collect()
+}
+
+fn own_cache(desk: &Desk, mut command: Command) -> Command {
+    command.env("XDG_CACHE_HOME", desk.path("cache"));
+    command
+}
+
+fn start(desk: &Desk, line: &str) -> Child {
+    own_cache(desk, desk.command(line))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap()
+}
+
+/// A program that shows up as `napping` for `seconds`, then answers.
+fn napper(seconds: u32) -> String {
+    c_main(&format!("prctl(15, \"napping\"); sleep({seconds}); puts(\"ok\");"))
+}
+
+#[test]
+fn nothing_outlives_a_killed_judge() {
+    need!("c");
+    let slow_compiler = "[slow]\nextensions = ['slow']\nbuild = ['/bin/sh', '-c', 'sleep 100; true']\nrun = ['/bin/true']";
+    for (solution, name) in [("a.c", "napping"), ("a.slow", "sleep")] {
+        let desk = Desk::new();
+        desk.write("a.c", napper(100)).write("a.slow", "").write("slow.toml", slow_compiler);
+        let mut judge =
+            start(&desk, &format!("test one {solution} --time-limit 99 --languages slow.toml"));
+        eventually("the program", || processes(&desk, name).pop());
+        judge.kill().unwrap();
+        judge.wait().unwrap();
+        eventually("its end", || processes(&desk, name).is_empty().then_some(()));
+    }
+}
+
+#[test]
+fn ctrl_c_reports_what_was_finished() {
+    need!("c");
+    let desk = Desk::new();
+    desk.write("class/a.c", napper(0).replace("napping", "quick"))
+        .write("class/b.c", napper(100))
+        .write("class/c.c", napper(100));
+    let judge = start(&desk, "test one class --time-limit 99 --jobs 1 --json report.json");
+    eventually("the second program", || processes(&desk, "napping").pop());
+    kill_process(Pid::from_child(&judge), Signal::INT).unwrap();
+    let output = judge.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert!(String::from_utf8(output.stdout).unwrap().contains("3 solutions: 1 AC, 2 not judged"));
+    assert!(desk.read("report.json").contains("\"reason\": \"interrupted\""));
+    assert_eq!(processes(&desk, "napping"), [] as [PathBuf; 0]);
+}
+
+#[test]
+fn a_killed_worker_changes_no_verdict() {
+    need!("c");
+    let desk = Desk::new();
+    desk.write("a.c", napper(2));
+    let mut judge = start(&desk, "test one a.c --time-limit 20 --jobs 1");
+    let status = fs::read_to_string(
+        eventually("the program", || processes(&desk, "napping").pop()).join("status"),
+    )
+    .unwrap();
+    let worker = status.lines().find_map(|line| line.strip_prefix("PPid:")?.trim().parse().ok());
+    kill_process(worker.and_then(Pid::from_raw).unwrap(), Signal::KILL).unwrap();
+    assert!(judge.wait().unwrap().success());
+}
+
+#[test]
+fn a_child_does_not_outlive_its_verdict_even_without_the_sandbox() {
+    need!("c");
+    let desk = Desk::new();
+    desk.write(
+        "a.c",
+        c_main("prctl(15, \"napping\"); if (!fork()) sleep(100); else puts(\"ok\");"),
+    );
+    assert!(start(&desk, "test one a.c --no-sandbox").wait().unwrap().success());
+    eventually("the child's end", || processes(&desk, "napping").is_empty().then_some(()));
+}
+
+#[test]
+fn the_cache_survives_two_judges_damage_and_absence() {
+    need!("c");
+    let desk = Desk::new();
+    desk.write("a.c", napper(0));
+    for mut judge in [(); 2].map(|()| start(&desk, "test one a.c")) {
+        assert!(judge.wait().unwrap().success());
+    }
+    for victim in ["program", "seal.json"] {
+        let files = walkdir::WalkDir::new(desk.path("cache"))
+            .into_iter()
+            .flatten()
+            .filter(|file| file.file_name() == victim);
+        assert!(files.map(|file| fs::write(file.path(), "#!/bin/false").unwrap()).count() > 0);
+        Run::of(&mut own_cache(&desk, desk.command("test one a.c"))).expect(0, "AC");
+    }
+    Run::of(desk.command("test one a.c").env("XDG_CACHE_HOME", "/dev/null/cache"))
+        .expect(0, "builds are not kept");
+}
+
+#[test]
+fn too_few_file_descriptors_are_never_the_contestants_fault() {
+    need!("sandbox", "c");
+    let desk = Desk::new();
+    desk.write("a.c", napper(0));
+    let codes = [8, 12, 14, 16, 18, 20, 22, 24, 28, 64].map(|limit| {
+        let line = format!("-c 'ulimit -n {limit}; exec \"$0\" test one a.c' {JUDGE}");
+        Run::of(&mut own_cache(&desk, desk.command_of("sh", &line))).code
+    });
+    assert!(
+        codes.iter().all(|code| [0, 3].contains(code)) && codes[0] == 3 && codes[9] == 0,
+        "{codes:?}"
+    );
+}
+
+#[test]
+fn a_report_that_cannot_be_written_is_the_judges_failure_and_no_source_is_overwritten() {
+    need!("c");
+    let desk = Desk::new();
+    desk.write("a.c", napper(0)).write("b.c", napper(0));
+    desk.judge("test one a.c --json /dev/full").expect(3, "No space left").expect(3, "AC");
+    desk.judge("test one --json a.c b.c").expect(2, "will not be overwritten");
+    assert_eq!(desk.read("a.c"), napper(0));
+}
