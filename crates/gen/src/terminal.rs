@@ -23,9 +23,15 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// `path` as text. Bytes that are not UTF-8 are written as `\xNN`, so that names stay distinct.
+pub fn spelled(path: &Path) -> String {
+    let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
+    chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
+}
+
 /// `path`, made [`printable`].
 pub fn shown(path: &Path) -> String {
-    printable(&path.to_string_lossy())
+    printable(&spelled(path))
 }
 
 /// A progress bar that counts `unit`s, up to `total` if there is one. Off a terminal it is hidden.

@@ -56,8 +56,7 @@ pub fn breach(
 ) -> Option<(Verdict, String)> {
     let Limits { time, memory_mib, output_mib } = limits;
     let seconds = time.as_secs_f64();
-    let gave_up = facts.end != End::Exited(0)
-        && language.out_of_memory.iter().any(|sign| facts.stderr.contains(sign));
+    let gave_up = facts.end != End::Exited(0) && complains_of_memory(facts, language);
     let late = facts.cpu > time || matches!(facts.stopped, Some(Stop::Cpu | Stop::Wall));
 
     // Memory comes first: a program that runs out of it often crashes or crawls as well.
@@ -70,7 +69,7 @@ pub fn breach(
             ),
         )
     } else if gave_up {
-        (Verdict::MLE, format!("ran out of memory; the limit is {memory_mib} MiB"))
+        out_of_memory(limits)
     } else if printed as u64 > output_mib << 20 {
         (Verdict::OLE, format!("printed more than {output_mib} MiB"))
     } else if late && facts.stderr_bytes > output_mib << 20 {
@@ -95,6 +94,14 @@ pub fn breach(
     } else {
         return None;
     })
+}
+
+pub fn complains_of_memory(facts: &Facts, language: &Language) -> bool {
+    language.out_of_memory.iter().any(|sign| facts.stderr.contains(sign))
+}
+
+pub fn out_of_memory(limits: Limits) -> (Verdict, String) {
+    (Verdict::MLE, format!("ran out of memory; the limit is {} MiB", limits.memory_mib))
 }
 
 pub fn describe(end: End) -> String {

@@ -185,10 +185,11 @@ pub fn edit(stand: &Stand) -> Result<()> {
         Target::Within(1.0),
     );
 
-    let [suite] = in_turn(1, [&|| Ok(drop(std::hint::black_box(gather().default_suite())))])?;
+    let started = std::time::Instant::now();
+    std::hint::black_box(gather().default_suite());
     row(
         "the default suite, built in memory",
-        suite,
+        started.elapsed(),
         "the limit",
         Duration::from_millis(20),
         Target::Within(1.0),

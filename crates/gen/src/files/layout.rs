@@ -1,12 +1,14 @@
 //! Pairs inputs with answers, in the layouts that judges and people use.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
 use super::{Links, MAX_TESTS, walk};
-use crate::terminal::shown;
+use crate::terminal::{shown, spelled};
 
 const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
 /// Of two answers to one input, the one with the earlier word counts.
@@ -25,11 +27,14 @@ pub struct Pair {
 }
 
 /// The tests of a folder.
+#[derive(Default)]
 pub struct Found {
     /// The tests, in natural order.
     pub pairs: Vec<Pair>,
     /// Answer files that have no input.
     pub orphans: Vec<PathBuf>,
+    /// Plain data files whose names make them neither input nor answer.
+    pub unplaced: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,7 +52,7 @@ fn role_of(word: &str) -> Option<Role> {
 /// The role that a file's name gives it, and the name without that word. `None` for other files.
 fn classify_name(name: &str) -> Option<(Option<Role>, String)> {
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    if let Some(role) = role_of(extension) {
+    if let Some(role) = role_of(if extension == "a" { "ans" } else { extension }) {
         return Some((Some(role), stem.to_owned()));
     }
     let plain = match extension.to_ascii_lowercase().as_str() {
@@ -67,56 +72,85 @@ fn classify_name(name: &str) -> Option<(Option<Role>, String)> {
     Some((role, String::from_utf8_lossy(&words.concat()).into_owned()))
 }
 
-/// A file's role, and a key that is the same for an input and its answer.
-fn classify(relative: &Path) -> Option<(Role, PathBuf)> {
-    let (mut role, name) = classify_name(&relative.file_name()?.to_string_lossy())?;
-    let mut key = PathBuf::new();
-    for folder in relative.parent()? {
-        match folder.to_str().and_then(role_of) {
-            Some(of_folder) => role = role.or(Some(of_folder)),
-            None => key.push(folder),
-        }
-    }
-    Some((role?, key.join(name)))
+/// A file that may belong to a test.
+struct Candidate<'a> {
+    file: &'a PathBuf,
+    relative: &'a Path,
+    role: Option<Role>,
+    /// The same for an input and its answer: the first if they share a folder, the second if they
+    /// lie in folders such as `input` and `output`.
+    keys: [PathBuf; 2],
 }
 
-/// Pairs up `files`, which lie under `root`. Those that are neither input nor answer are left out.
-pub fn pair_up(root: &Path, files: &[PathBuf]) -> Result<Found> {
-    let mut inputs = Vec::new();
-    let mut answers = HashMap::new();
-    for file in files {
-        let relative = file.strip_prefix(root)?;
-        match classify(relative) {
-            Some((Role::Input, key)) => inputs.push((key, file, relative)),
-            Some((role, key)) => {
-                let best = answers.entry(key).or_insert((role, file));
-                *best = (role, file).min(*best);
+impl<'a> Candidate<'a> {
+    fn new(root: &Path, file: &'a PathBuf) -> Option<Self> {
+        let relative = file.strip_prefix(root).ok()?;
+        let (folder, own) = (relative.parent()?, in_english(relative.file_name()?));
+        let (mut role, name) = classify_name(&own)?;
+        let mut neutral = PathBuf::new();
+        for part in folder {
+            match role_of(&in_english(part)) {
+                Some(of_folder) => role = role.or(Some(of_folder)),
+                None => neutral.push(part),
             }
-            None => {}
         }
+        // Polygon calls its inputs `01` and its answers `01.a`.
+        let role = role.or(own.bytes().all(|byte| byte.is_ascii_digit()).then_some(Role::Input));
+        Some(Self { file, relative, role, keys: [folder.join(&name), neutral.join(name)] })
     }
-    ensure!(inputs.len() <= MAX_TESTS, "{} holds more than {MAX_TESTS} tests", shown(root));
-    let mut owners = HashMap::new();
-    let mut pairs = Vec::new();
-    for (key, input, relative) in inputs {
-        let answer = answers.remove(&key).map(|(_, answer)| answer.clone());
-        if let Some(owner) = owners.get(&key) {
-            bail!("{owner} and {} would share an answer file: rename one", shown(input));
-        }
-        owners.extend(answer.is_some().then(|| (key, shown(input))));
-        let numbered = relative
-            .extension()
-            .is_some_and(|e| e.as_encoded_bytes().iter().all(u8::is_ascii_digit));
-        let name = if numbered { relative.to_owned() } else { relative.with_extension("") };
-        pairs.push(Pair {
-            name: name.to_string_lossy().into_owned(),
-            input: input.clone(),
-            answer,
+
+    fn pair(&self, answer: Option<PathBuf>) -> Pair {
+        let is_number =
+            |extension: &OsStr| extension.as_encoded_bytes().iter().all(u8::is_ascii_digit);
+        let numbered = self.relative.extension().is_some_and(is_number);
+        let name = spelled(&if numbered {
+            self.relative.to_owned()
+        } else {
+            self.relative.with_extension("")
         });
+        Pair { name, input: self.file.clone(), answer }
     }
-    let mut orphans: Vec<PathBuf> = answers.into_values().map(|(_, file)| file.clone()).collect();
-    orphans.sort();
-    Ok(Found { pairs, orphans })
+}
+
+fn in_english(name: &OsStr) -> String {
+    spelled(name.as_ref())
+        .replace("输入", "input")
+        .replace("输出", "output")
+        .replace("答案", "answer")
+}
+
+/// Pairs up `files`, which lie under `root`. Sources, documents and the like are left out.
+pub fn pair_up(root: &Path, files: &[PathBuf]) -> Result<Found> {
+    let candidates = files.iter().filter_map(|file| Candidate::new(root, file));
+    let (placed, unplaced): (Vec<_>, Vec<_>) = candidates.partition(|file| file.role.is_some());
+    let (inputs, mut answers): (Vec<_>, Vec<_>) =
+        placed.into_iter().partition(|file| file.role == Some(Role::Input));
+    ensure!(inputs.len() <= MAX_TESTS, "{} holds more than {MAX_TESTS} tests", shown(root));
+    answers.sort_by_key(|answer| Reverse(answer.role));
+
+    let mut pairs: Vec<Pair> = inputs.iter().map(|input| input.pair(None)).collect();
+    for kind in 0..2 {
+        let best: HashMap<&PathBuf, &PathBuf> =
+            answers.iter().map(|answer| (&answer.keys[kind], answer.file)).collect();
+        let mut owners = HashMap::new();
+        for (input, pair) in inputs.iter().zip(&mut pairs).filter(|(_, pair)| pair.answer.is_none())
+        {
+            pair.answer = best.get(&input.keys[kind]).copied().cloned();
+            if pair.answer.is_some()
+                && let Some(owner) = owners.insert(&input.keys[kind], input.file)
+            {
+                bail!(
+                    "{} and {} would share an answer file: rename one",
+                    shown(owner),
+                    shown(input.file)
+                );
+            }
+        }
+        answers.retain(|answer| !owners.contains_key(&answer.keys[kind]));
+    }
+    let paths =
+        |files: Vec<Candidate>| files.iter().map(|candidate| candidate.file.clone()).collect();
+    Ok(Found { pairs, orphans: paths(answers), unplaced: paths(unplaced) })
 }
 
 /// The tests of a folder; or one input file, with the answer that lies beside it.
@@ -124,10 +158,18 @@ pub fn find_tests(path: &Path, links: Links) -> Result<Found> {
     if path.is_dir() {
         return pair_up(path, &walk(path, links, &[])?.whole()?);
     }
-    let beside = ANSWER_WORDS.iter().map(|word| path.with_extension(word));
-    let answer = beside.filter(|answer| answer != path).find(|answer| answer.is_file());
-    let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Found { pairs: vec![Pair { name, input: path.to_owned(), answer }], orphans: Vec::new() })
+    let (folder, input) = (path.parent().unwrap_or(path), path.to_owned());
+    let key =
+        |file: &PathBuf| Candidate::new(folder, file).map(|file| (file.keys[0].clone(), file.role));
+    let own = key(&input).map(|(key, _)| key);
+    let beside = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+    let answers = beside.map(|entry| folder.join(entry.file_name())).filter_map(|file| {
+        let (key, role) = key(&file)?;
+        (own == Some(key) && role > Some(Role::Input) && file != input).then_some((role, file))
+    });
+    let answer = answers.min().map(|(_, file)| file);
+    let name = spelled(path.file_stem().unwrap_or_default().as_ref());
+    Ok(Found { pairs: vec![Pair { name, input, answer }], ..Found::default() })
 }
 
 #[cfg(test)]
@@ -157,6 +199,8 @@ mod tests {
             "input/input00.txt output/output00.txt",
             "g/inputs/1.in g/outputs/1.out",
             "测试1.in 测试1.out",
+            "输入9.txt 输出9.txt",
+            "05 05.a",
         ] {
             assert_eq!(paired(&format!("{pair} README.txt make_input.py")).unwrap(), [pair]);
         }
@@ -165,6 +209,10 @@ mod tests {
     #[test]
     fn an_ans_file_wins_and_a_doubt_is_an_error() {
         assert_eq!(paired("1.in 1.out 1.ans 2.in").unwrap(), ["1.in 1.ans", "2.in none"]);
+        assert_eq!(
+            paired("1.in 1.ans ok/1.in ok/1.ans").unwrap(),
+            ["1.in 1.ans", "ok/1.in ok/1.ans"]
+        );
         assert!(paired("in1.txt input1.txt out1.txt").is_err());
     }
 }

@@ -9,10 +9,12 @@ use tempfile::TempDir;
 
 use crate::terminal::shown;
 
+const DRAFT_PREFIX: &str = ".partial-";
+
 /// A hidden folder in `parent` that is removed when dropped.
 fn stage_in(parent: &Path) -> Result<TempDir> {
     fs::create_dir_all(parent)?;
-    Ok(tempfile::Builder::new().prefix(".partial-").tempdir_in(parent)?)
+    Ok(tempfile::Builder::new().prefix(DRAFT_PREFIX).tempdir_in(parent)?)
 }
 
 fn stage_beside(path: &Path) -> Result<TempDir> {
@@ -43,7 +45,11 @@ pub fn write_file(
 
 /// Makes the folder `path`, which must be missing or empty, from what `fill` puts in a draft.
 pub fn write_folder<T>(path: &Path, fill: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
-    let exists = match fs::read_dir(path).map(|mut entries| entries.next().is_none()) {
+    // A killed run leaves its draft behind.
+    let is_stale_draft = |entry: std::io::Result<fs::DirEntry>| {
+        entry.is_ok_and(|entry| entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX))
+    };
+    let exists = match fs::read_dir(path).map(|mut entries| entries.all(is_stale_draft)) {
         Ok(true) => true,
         Err(error) if error.kind() == ErrorKind::NotFound => false,
         _ => bail!("{} already exists and is not an empty folder; name a new one", shown(path)),

@@ -32,6 +32,7 @@ fn cut(board: &Board, rows: &[Range<u8>], cols: &[Range<u8>]) -> Option<Board> {
 }
 
 /// Cuts away the empty border, then runs of rows or columns, then one of each.
+#[allow(clippy::single_range_in_vec_init, reason = "each list holds one gap")]
 fn cropped(board: &Board) -> impl Iterator<Item = Board> {
     let (rows, cols) = (board.shape().rows(), board.shape().cols());
     let (first, last) = bounding_box(board);

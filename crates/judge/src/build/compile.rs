@@ -74,8 +74,9 @@ impl Compiler {
         else {
             return Ok(compiler);
         };
-        let works = |flags: &[String]| {
-            anyhow::Ok(compiler.cached(bench, &trivial, &language.build, flags, || ())?.is_some())
+        let works = |optional: &[String]| {
+            let flags = [optional, &language.flags, &language.added_flags].concat();
+            anyhow::Ok(compiler.cached(bench, &trivial, &language.build, &flags, || ())?.is_some())
         };
         if !works(&language.optional_flags)? {
             let mut working = Vec::new();
@@ -145,7 +146,7 @@ impl Compiler {
 
     fn header_for(&self, bench: Bench, staged: &Staged) -> Option<&Entry> {
         let header = bench.language.header.as_ref().filter(|_| bench.cache.is_kept())?;
-        if !staged.texts().all(|text| starts_by_including(text, &header.name)) {
+        if !staged.texts().all(|text| starts_by_including(&text, &header.name)) {
             return None;
         }
         let precompile = || {
@@ -216,8 +217,14 @@ impl Compiler {
             writes: true,
             merges_errors: true,
         };
-        let (facts, output) =
-            bench.sandbox.run(&job, &bench.sandbox.rules(&access)?, &[], Company::Shared)?;
+        let run = |company| bench.sandbox.run(&job, &bench.sandbox.rules(&access)?, &[], company);
+        let (mut facts, mut output) = run(Company::Shared)?;
+        // A compiler's children may have been starved of time, or killed for the machine's memory.
+        if facts.stopped == Some(Stop::Wall)
+            || output.windows(13).any(|text| text == b"Killed signal")
+        {
+            (facts, output) = run(Company::Alone)?;
+        }
         if facts.end == End::Exited(0) {
             return Ok(Ok(draft));
         }
@@ -246,5 +253,5 @@ impl Compiler {
 
 /// The language's smallest right program.
 pub fn trivial(language: &Language) -> Option<Staged> {
-    Some(Staged::text(language, language.extensions.first()?, language.trivial.clone()?))
+    Some(Staged::text(language, language.extensions.first()?, language.trivial.clone()?.into()))
 }

@@ -57,12 +57,15 @@ pub fn classes(source: &str) -> Classes {
                 if declared.is_none() && next.starts_with(is_word) =>
             {
                 declared = Some(next);
-                if open.is_empty() && tokens[statement..at].contains(&"public") {
+                if open.is_empty()
+                    && tokens[statement..at].iter().rev().take(16).any(|word| *word == "public")
+                {
                     found.public = Some(next.to_owned());
                 }
             }
             "void"
                 if next == "main"
+                    && open.len() < 16
                     && tokens[at + 2..]
                         .iter()
                         .take(4)

@@ -85,7 +85,12 @@ impl Languages {
             languages.insert(key.clone(), Language { key, ..language });
         }
         for (key, flags) in added_flags {
-            let keys = languages.keys().cloned().collect::<Vec<_>>().join(", ");
+            let keys = languages
+                .values()
+                .filter(|l: &&Language| !l.extensions.is_empty())
+                .map(|l| l.key.clone())
+                .collect::<Vec<_>>()
+                .join(", ");
             let language = languages
                 .get_mut(key)
                 .with_context(|| format!("--flags: {key:?} is none of {keys}"))?;

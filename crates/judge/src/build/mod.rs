@@ -98,7 +98,9 @@ impl Workshop {
 
     fn compiler(&self, language: &Language) -> Result<&Compiler> {
         let find = || {
-            let toolchain = Toolchain::find(language)?;
+            let mut toolchain = Toolchain::find(language)?;
+            // A build that could read any file must not pass for a contained one.
+            toolchain.fingerprint += if self.sandbox.contained { "" } else { " uncontained" };
             self.check_hidden(&toolchain.access)?;
             Compiler::new(self.bench(language), toolchain)
         };
@@ -124,21 +126,33 @@ impl Workshop {
             source.path.file_name().filter(|_| self.languages.of(&source.path).is_some());
         let renames =
             own_name.map(|name| (staged.main().to_owned(), name.to_string_lossy().into_owned()));
-        let built = self.build_staged(language, &staged, renames.into_iter().collect())?;
+        let renames: Vec<_> = renames.into_iter().collect();
+        let mut built = self.build_staged(language, &staged, renames.clone())?;
+        // Some compilers refuse a file for a comment in an old encoding.
+        if built.is_err()
+            && let Some(mended) = staged.as_utf8()
+        {
+            built = self.build_staged(language, &mended, renames)?.map(|mut program| {
+                program.note.get_or_insert(
+                    "builds only with its bytes that are not UTF-8 replaced".to_owned(),
+                );
+                program
+            });
+        }
         if built.is_err() {
             self.prove(language)?;
         }
         Ok(built)
     }
 
-    /// Builds a program that serves the judge, for which a compile error is the judge's failure.
-    pub fn build_helper(&self, source: &Source) -> Result<Program<'_>> {
-        let lines =
-            |errors: String| errors.lines().take(10).map(printable).collect::<Vec<_>>().join("\n");
-        let built = self
+    /// Builds a program that serves the judge. The inner error is its compile error.
+    pub fn build_helper(&self, source: &Source) -> Result<Result<Program<'_>>> {
+        let context = || format!("cannot build {}", shown(&source.path));
+        let start = |errors: String| errors.lines().take(10).collect::<Vec<_>>().join("\n");
+        Ok(self
             .build(source)
-            .and_then(|built| built.map_err(|errors| anyhow!("\n{}", lines(errors))));
-        built.with_context(|| format!("cannot build {}", shown(&source.path)))
+            .with_context(context)?
+            .map_err(|errors| anyhow!("{}:\n{}", context(), start(errors))))
     }
 
     fn build_staged<'a>(
@@ -155,12 +169,23 @@ impl Workshop {
         let values = (staged.describe(compiler.toolchain.values.clone()))
             .with_list("flags", compiler.flags(language, &Fallback::default()))
             .with("dir", entry.folder.display());
+        let start = PathBuf::from(values.text(&language.run[0]));
+        let lacks_class = language.run.iter().any(|word| word.contains("{main_class}"))
+            && !staged.texts().any(|text| text.contains("main"));
+        if lacks_class
+            || (start.starts_with(&entry.folder)
+                && !language.build.is_empty()
+                && !language.forks
+                && !source::is_executable(&start))
+        {
+            return Ok(Err("error: this builds, but not into a program: it has no main function or main package".to_owned()));
+        }
         let access = compiler.toolchain.access.clone().reading([&entry.folder, self.empty.path()]);
         renames.insert(0, (format!("{}/", entry.folder.display()), String::new()));
         Ok(Ok(Program {
             language,
             note: entry.note.clone(),
-            named_input: staged.texts().find_map(inspect::named_input),
+            named_input: staged.texts().find_map(|text| inspect::named_input(&text)),
             rules: self.sandbox.rules(&access)?,
             access,
             values,
@@ -176,7 +201,12 @@ impl Workshop {
         let Some(trivial) = compile::trivial(language) else { return Ok(version) };
         let broken = |what: &str| {
             let first = what.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-            format!("even a trivial {} program fails here: {}", language.name, printable(first))
+            let flags = if language.added_flags.is_empty() { "" } else { " with these --flags" };
+            format!(
+                "even a trivial {} program fails here{flags}: {}",
+                language.name,
+                printable(first)
+            )
         };
         let program = self
             .build_staged(language, &trivial, Vec::new())?

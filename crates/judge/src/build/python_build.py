@@ -7,9 +7,11 @@ import sys
 
 sys.tracebacklimit = 0
 starter, name = sys.argv[1:]
-# Compiling the text, not the file, sets aside a coding line that no longer holds.
-with open(name, encoding="utf-8") as source:
-    solution = marshal.dumps(compile(source.read(), name, "exec"))
+with open(name, "rb") as source:
+    data = source.read()
+# A coding line counts only where the file is not UTF-8: an editor may have converted it since.
+text = data.decode(errors="replace")
+solution = marshal.dumps(compile(text if text.encode() == data else data, name, "exec"))
 start = f'{starter}\nexec(globals().pop("prepare")({solution!r}))'
 with open("program.pyc", "wb") as program:
     program.write(importlib.util.MAGIC_NUMBER + bytes(12))

@@ -1,11 +1,12 @@
 //! A program's files, read and named as its language's tools want them.
 
+use std::borrow::Cow;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use knight_gen::files::{read, read_text};
+use knight_gen::files::{cleaned, read};
 use knight_gen::terminal::shown;
 
 use super::inspect;
@@ -13,6 +14,8 @@ use super::language::{EXECUTABLE, Language, Languages, SCRIPTS};
 use super::template::Values;
 
 pub const MAX_SOURCE_MIB: u64 = 1;
+/// The name that a ready executable gets.
+const PROGRAM: &str = "program";
 const MAX_OTHER_FILE_MIB: u64 = 256;
 
 /// Where a program is: one file, or a folder of them.
@@ -63,16 +66,20 @@ impl Source {
             .any(|file| file.metadata().is_ok_and(|metadata| metadata.len() > MAX_SOURCE_MIB << 20))
     }
 
-    fn text(&self, file: &Path) -> Result<String> {
-        let replace = |text: String, (name, value): &(String, String)| text.replace(name, value);
-        Ok(self.constants.iter().fold(read_text(file, MAX_SOURCE_MIB)?, replace))
+    /// A text file as saved on Unix, with the constants filled in.
+    fn text(&self, file: &Path) -> Result<Vec<u8>> {
+        let fill = |text: String| {
+            self.constants.iter().fold(text, |text, (name, value)| text.replace(name, value))
+        };
+        let text = String::from_utf8(cleaned(&read(file, MAX_SOURCE_MIB)?));
+        Ok(text.map_or_else(|error| error.into_bytes(), |text| fill(text).into()))
     }
 
     pub fn stage(&self, language: &Language, languages: &Languages) -> Result<Staged> {
         let mut staged = match languages.of(&self.path) {
             _ if self.path.is_dir() => Staged::default(),
             Some((_, extension)) => Staged::text(language, extension, self.text(&self.path)?),
-            None => Staged::single("program".to_owned(), read(&self.path, MAX_OTHER_FILE_MIB)?),
+            None => Staged::single(PROGRAM.to_owned(), read(&self.path, MAX_OTHER_FILE_MIB)?),
         };
         for file in &self.files {
             let name = file.strip_prefix(&self.path).ok().or(file.file_name().map(Path::new));
@@ -83,9 +90,7 @@ impl Source {
             let is_source = languages.of(file).is_some();
             let is_text = is_source
                 || (bytes.len() as u64 <= MAX_SOURCE_MIB << 20 && str::from_utf8(&bytes).is_ok());
-            staged
-                .files
-                .push((name.to_owned(), if is_text { self.text(file)?.into() } else { bytes }));
+            staged.files.push((name.to_owned(), if is_text { self.text(file)? } else { bytes }));
             // A name that starts with `-` or `@` must not be taken for an option.
             staged.sources.extend(is_source.then(|| format!("./{name}")));
         }
@@ -93,7 +98,7 @@ impl Source {
     }
 }
 
-fn is_executable(path: &Path) -> bool {
+pub fn is_executable(path: &Path) -> bool {
     let mut start = [0; 2];
     path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
         && fs::File::open(path).and_then(|mut file| std::io::Read::read_exact(&mut file, &mut start)).is_ok()
@@ -114,14 +119,16 @@ impl Staged {
     }
 
     /// One source under a fixed name, so that no file name can upset a compiler.
-    pub fn text(language: &Language, extension: &str, text: String) -> Self {
+    pub fn text(language: &Language, extension: &str, text: Vec<u8>) -> Self {
         let name = language.source.as_ref().map_or(format!("solution.{extension}"), |template| {
-            let public = inspect::classes(&text).public.filter(|name| name.len() < 200);
+            let public = inspect::classes(&String::from_utf8_lossy(&text))
+                .public
+                .filter(|name| name.len() < 200);
             Values::default()
                 .with("public_class", public.as_deref().unwrap_or("Main"))
                 .text(template)
         });
-        Self::single(name, text.into())
+        Self::single(name, text)
     }
 
     /// The name of the source to start from.
@@ -134,19 +141,29 @@ impl Staged {
         self.sources.iter().find(is_main).or(self.sources.first()).map_or("", String::as_str)
     }
 
+    fn is_source(&self, name: &str) -> bool {
+        self.sources.iter().any(|source| source.trim_start_matches("./") == name)
+    }
+
     /// The text of each source.
-    pub fn texts(&self) -> impl Iterator<Item = &str> {
-        let is_source =
-            |name: &str| self.sources.iter().any(|source| source.trim_start_matches("./") == name);
-        self.files
-            .iter()
-            .filter(move |file| is_source(&file.0))
-            .filter_map(|file| str::from_utf8(&file.1).ok())
+    pub fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let sources = self.files.iter().filter(|(name, _)| self.is_source(name) && name != PROGRAM);
+        sources.map(|(_, bytes)| String::from_utf8_lossy(bytes))
+    }
+
+    /// The same with U+FFFD for whatever is not UTF-8 in a source, if there is any such thing.
+    pub fn as_utf8(&self) -> Option<Self> {
+        let mend = |(name, bytes): &(String, Vec<u8>)| match self.is_source(name) {
+            true => (name.clone(), String::from_utf8_lossy(bytes).into_owned().into()),
+            false => (name.clone(), bytes.clone()),
+        };
+        let files: Vec<_> = self.files.iter().map(mend).collect();
+        (files != self.files).then(|| Self { files, sources: self.sources.clone() })
     }
 
     /// `values` with `{sources}`, `{main}` and `{main_class}`.
     pub fn describe(&self, values: Values) -> Values {
-        let main_class = self.texts().find_map(|text| inspect::classes(text).main);
+        let main_class = self.texts().find_map(|text| inspect::classes(&text).main);
         values
             .with_list("sources", self.sources.clone())
             .with("main", self.main())

@@ -53,14 +53,15 @@ impl Toolchain {
             // Shims such as pyenv's and rustup's are slow, and cannot work in the sandbox.
             let located =
                 ask(&values.clone().with("tool", tool.display()).command(&language.locate));
-            for (number, line) in (1..).zip(located.with_context(missing)?.lines()) {
+            for (number, line) in (1..).zip(located?.lines()) {
                 values = values.with(&format!("{number}"), line);
             }
             tool = match &language.located {
                 Some(template) => values.text(template).into(),
                 None => behind_links(tool)?,
             };
-            let real = tool.canonicalize().with_context(missing)?;
+            let real =
+                tool.canonicalize().with_context(|| format!("cannot find {}", tool.display()))?;
             modified = real.metadata()?.modified().ok();
             values = values
                 .with("bin", real.parent().unwrap_or(&real).display())

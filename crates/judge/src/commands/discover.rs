@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use knight_gen::files::{Links, walk};
-use knight_gen::terminal::shown;
+use knight_gen::terminal::{shown, spelled};
 
 use crate::build::Source;
 use crate::build::language::Languages;
@@ -13,7 +13,7 @@ use crate::report::PassedOver;
 
 const MAX_SOLUTIONS: usize = 100_000;
 const BUILD_FOLDERS: [&str; 6] =
-    ["target", "node_modules", "__pycache__", "CMakeFiles", "site-packages", "x64"];
+    ["target", "node_modules", "__pycache__", "CMakeFiles", "site-packages", "venv"];
 const BUILD_EXTENSIONS: [&str; 8] = ["o", "obj", "class", "pyc", "exe", "gch", "ppu", "pdb"];
 
 fn is_leftover(file: &Path) -> bool {
@@ -37,10 +37,8 @@ pub fn solutions(
                 .into_iter()
                 .filter(|file| !is_leftover(file))
                 .map(|file| (file, "not a known kind of source".to_owned()));
-            let entry = |(path, reason): (PathBuf, String)| PassedOver {
-                path: path.to_string_lossy().into_owned(),
-                reason,
-            };
+            let entry =
+                |(path, reason): (PathBuf, String)| PassedOver { path: spelled(&path), reason };
             passed_over.extend(listing.refused.into_iter().chain(others).map(entry));
             files.extend(sources);
         } else {

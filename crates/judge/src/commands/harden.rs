@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use anyhow::Result;
 use knight_gen::files::{Links, find_tests};
-use knight_gen::terminal::shown;
+use knight_gen::terminal::{shown, spelled};
 
 use super::save::save;
 use super::session::{Session, require_sound, valid_tests};
@@ -56,26 +57,36 @@ pub fn run(args: &cli::Harden) -> Result<Report> {
         candidates.extend(finds.into_iter().flatten());
         report.solutions.push(solution);
     }
-    if report.is_interrupted() {
-        return Ok(report);
+    if !report.is_interrupted()
+        && let Err(error) = add_tests(&args.tests, &court, &cases, &broken, candidates, &mut report)
+    {
+        report.fail(&error);
     }
-    let uses_out = |answer: &std::path::PathBuf| {
-        answer.extension().is_some_and(|extension| extension == "out")
-    };
-    let first = find_tests(&args.tests, Links::Anywhere)?.pairs.into_iter().next();
-    let extension = if first.and_then(|pair| pair.answer).is_some_and(|a| uses_out(&a)) {
+    Ok(report)
+}
+
+fn add_tests(
+    folder: &Path,
+    court: &Court,
+    cases: &Cases,
+    broken: &[&Source],
+    candidates: Vec<Test>,
+    report: &mut Report,
+) -> Result<()> {
+    let answer =
+        find_tests(folder, Links::Anywhere)?.pairs.into_iter().find_map(|pair| pair.answer);
+    let extension = if answer.is_some_and(|answer| answer.extension() == Some("out".as_ref())) {
         "out"
     } else {
         "ans"
     };
-    for (test, caught) in fewest_tests(&court, &cases, &broken, candidates)? {
-        let catches =
-            caught.iter().map(|&index| broken[index].path.to_string_lossy().into_owned()).collect();
+    for (test, caught) in fewest_tests(court, cases, broken, candidates)? {
+        let catches = caught.iter().map(|&index| spelled(&broken[index].path)).collect();
         report
             .added_tests
-            .push(AddedTest { path: save(&args.tests, "harden", extension, &test)?, catches });
+            .push(AddedTest { path: save(folder, "harden", extension, &test)?, catches });
     }
-    Ok(report)
+    Ok(())
 }
 
 /// Few of `candidates` that together catch all of `broken`, each shrunk as far as its part allows.
@@ -87,7 +98,7 @@ fn fewest_tests(
 ) -> Result<Vec<Catch>> {
     candidates.sort_by(|a, b| (a.input.len(), &a.input).cmp(&(b.input.len(), &b.input)));
     candidates.dedup_by(|a, b| a.input == b.input);
-    let trial = |index: usize| Ok(Trial::new(court, court.workshop.build_helper(broken[index])?));
+    let trial = |index: usize| Ok(Trial::new(court, court.workshop.build_helper(broken[index])??));
     let everyone: Vec<usize> = (0..broken.len()).collect();
     let catches = |tests: Vec<Test>| -> Result<Vec<Catch>> {
         let sweeps = court.crew.map(&everyone, |&index| {
@@ -115,7 +126,7 @@ fn fewest_tests(
             })
         };
         chosen.push(if catches_part(&test)? {
-            shrink(&trials[0], cases, &test, catches_part)?
+            shrink(&trials[0], cases, &test, catches_part)
         } else {
             test
         });

@@ -1,10 +1,12 @@
 //! Adds a test to a folder without touching what is there.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use knight_gen::files::write_file;
+use knight_gen::terminal::{shown, spelled};
 
 use crate::problem::Test;
 
@@ -15,10 +17,17 @@ pub fn save(folder: &Path, stem: &str, answer_extension: &str, test: &Test) -> R
     let is_free = |&number: &u32| {
         ["in", "ans", "out"].iter().all(|e| path(number, e).symlink_metadata().is_err())
     };
-    let number = (1..u32::MAX).find(is_free).context("no name is free")?;
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", shown(folder)))?;
+    // Making the answer file claims the number, even against another judge.
+    let claim = |number| match File::create_new(path(number, answer_extension)) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => None,
+        made => Some(made.map(|_| number)),
+    };
+    let number = (1..u32::MAX).filter(is_free).find_map(claim).context("no name is free")?;
+    let number = number.with_context(|| format!("cannot write in {}", shown(folder)))?;
     // The answer first: an input is what makes a test.
     for (extension, bytes) in [(answer_extension, &test.answer), ("in", &test.input)] {
         write_file(&path(number, extension), |file| Ok(file.write_all(bytes)?))?;
     }
-    Ok(path(number, "in").to_string_lossy().into_owned())
+    Ok(spelled(&path(number, "in")))
 }

@@ -13,6 +13,7 @@ use crate::exit::{bad_call, refuse};
 use crate::judging::{Court, Crew, Validators};
 use crate::problem::{Overrides, Problem, Test};
 use crate::report::{Command, Report};
+use crate::sandbox::inherited_limits;
 
 const SHOWN_FAULTS: usize = 10;
 
@@ -58,6 +59,17 @@ impl<'a> Session<'a> {
             report
                 .notes
                 .push("the cache folder cannot be written, so builds are not kept".to_owned());
+        }
+        if let limits @ [_, ..] = &inherited_limits()[..] {
+            report.notes.push(format!(
+                "the judge's own hard limit on {} (see ulimit) binds programs too",
+                limits.join(" and ")
+            ));
+        }
+        if judging.exact && !problem.output_validators.is_empty() {
+            report
+                .notes
+                .push("--exact compares bytes, so the output validator is not used".to_owned());
         }
         let jobs = judging
             .jobs

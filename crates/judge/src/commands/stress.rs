@@ -52,8 +52,12 @@ pub fn run(args: &cli::Stress) -> Result<Report> {
         if let Some(test) = failing.flatten() {
             solution.repeat = Some(repeat_command(hunt.seed, solution.cases));
             if let Some(folder) = &args.save {
-                let path = save(folder, "stress", "ans", &test)?;
-                report.added_tests.push(AddedTest { path, catches: vec![solution.path.clone()] });
+                match save(folder, "stress", "ans", &test) {
+                    Ok(path) => report
+                        .added_tests
+                        .push(AddedTest { path, catches: vec![solution.path.clone()] }),
+                    Err(error) => report.fail(&error),
+                }
             }
         }
         report.solutions.push(solution);

@@ -7,7 +7,7 @@ use knight_core::Mode;
 use knight_gen::terminal::shown;
 
 use super::validators::ending;
-use crate::build::{HELPER_LIMITS, Program, Source, Workshop};
+use crate::build::{HELPER_LIMITS, Missing, Program, Source, Workshop};
 use crate::exit::{bad_call, refuse};
 use crate::problem::{Problem, Test};
 use crate::sandbox::End;
@@ -35,7 +35,7 @@ impl<'a> Cases<'a> {
             if !path.is_file() {
                 refuse!("{} is not a file", shown(path));
             }
-            workshop.build_helper(&Source::with_headers(path.to_owned())?)
+            workshop.build_helper(&Source::with_headers(path.to_owned())?)?.map_err(bad_call)
         };
         if problem.generator.is_none() && generator.is_none() {
             refuse!(
@@ -53,10 +53,14 @@ impl<'a> Cases<'a> {
             accepted.sort_by_key(|source| {
                 source.language(&workshop.languages).is_none_or(|language| language.slow)
             });
-            reference = accepted.into_iter().find_map(|source| workshop.build_helper(source).ok());
+            let mut builds = accepted.into_iter().map(|source| workshop.build_helper(source));
+            reference = builds
+                .find(|built| !built.as_ref().is_err_and(|error| error.is::<Missing>()))
+                .transpose()?
+                .transpose()?;
             if reference.is_none() {
                 refuse!(
-                    "this problem has no accepted submission that builds here: give --reference FILE"
+                    "this problem has no accepted submission in a language that is installed: give --reference FILE"
                 );
             }
         }

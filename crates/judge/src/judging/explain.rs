@@ -1,4 +1,6 @@
 //! Turns a failing test into a small, confirmed failure with its likely cause.
+//!
+//! The verdict is settled by now, so an error here only ends the search.
 
 use std::time::{Duration, Instant};
 
@@ -24,25 +26,25 @@ pub fn shrink(
     cases: &Cases,
     test: &Test,
     mut fails: impl FnMut(&Test) -> Result<bool>,
-) -> Result<Test> {
+) -> Test {
+    let mut smallest = test.clone();
     let Some(generator) = trial.court.problem.generator.filter(|_| trial.court.shrinks) else {
-        return Ok(test.clone());
+        return smallest;
     };
-    let (started, mut smallest) = (Instant::now(), Ok(test.clone()));
+    let started = Instant::now();
     generator.shrink(&test.input, &mut |input| {
-        let tried = (started.elapsed() < SHRINK_BUDGET).then(|| {
-            let candidate = cases.answered(test.name.clone(), input.to_vec())?;
-            Ok(fails(&candidate)?.then_some(candidate))
-        })?;
-        let Some(failing) = tried.transpose() else { return Some(false) };
-        smallest = failing;
-        smallest.is_ok().then_some(true)
+        let candidate = cases.answered(test.name.clone(), input.to_vec()).ok()?;
+        let is_failing = (started.elapsed() < SHRINK_BUDGET).then(|| fails(&candidate))?.ok()?;
+        if is_failing {
+            smallest = candidate;
+        }
+        Some(is_failing)
     });
     smallest
 }
 
 /// Explains `find`, and returns the test that the explanation shows.
-pub fn explain(trial: &Trial, cases: &Cases, find: Find) -> Result<(Failure, Test)> {
+pub fn explain(trial: &Trial, cases: &Cases, find: Find) -> (Failure, Test) {
     let Find { test: first, mut outcome, .. } = find;
     let verdict = outcome.verdict;
     // Each further time-out would cost seconds, and a smaller input seldom times out.
@@ -51,20 +53,21 @@ pub fn explain(trial: &Trial, cases: &Cases, find: Find) -> Result<(Failure, Tes
         _ => shrink(trial, cases, &first, |candidate| {
             let tried = trial.judge(candidate, Company::Shared)?;
             Ok((tried.verdict == verdict).then(|| outcome = tried).is_some())
-        })?,
+        }),
     };
-    let unsteady = verdict != Verdict::TLE && !repeats(trial, &test, &outcome)?;
-    let hint = if unsteady { None } else { hint(trial, &test, &outcome)? };
+    let unsteady = verdict != Verdict::TLE && is_unsteady(trial, &test, &outcome);
+    let hint = if unsteady { None } else { hint(trial, &test, &outcome) };
 
     let (comparison, generator) = (trial.comparison(&test), trial.court.problem.generator);
     let line = comparison.first_difference(&test.answer, &outcome.output);
     let diagram = generator
         .filter(|_| verdict != Verdict::TLE)
         .and_then(|g| g.problem().diagram(&test.input, line));
-    let shows_output = matches!(verdict, Verdict::WA | Verdict::RE);
+    let shows_output = matches!(verdict, Verdict::WA | Verdict::RE)
+        && !comparison.accepts(&test.answer, &outcome.output);
     let failure = Failure {
         test: first.name.clone(),
-        message: message(trial, &test, &outcome)?,
+        message: message(trial, &test, &outcome),
         input: excerpt::start(&test.input),
         expected: excerpt::start(&test.answer),
         actual: excerpt::start(&outcome.output),
@@ -83,26 +86,20 @@ pub fn explain(trial: &Trial, cases: &Cases, find: Find) -> Result<(Failure, Tes
         },
         diagram,
     };
-    Ok((failure, test))
+    (failure, test)
 }
 
-/// Whether fresh runs on `test` do the same again.
-fn repeats(trial: &Trial, test: &Test, first: &Outcome) -> Result<bool> {
-    let runs = if first.verdict == Verdict::WA { CONFIRMING_RUNS } else { 1 };
-    for _ in 0..runs {
-        let again = trial.judge(test, Company::Shared)?;
-        if again.verdict != first.verdict
-            || (first.verdict == Verdict::WA && again.output != first.output)
-        {
-            return Ok(false);
-        }
-    }
-    Ok(true)
+/// Whether a fresh run on `test` does something else.
+fn is_unsteady(trial: &Trial, test: &Test, first: &Outcome) -> bool {
+    let is_wrong = first.verdict == Verdict::WA;
+    let mut runs = (0..if is_wrong { CONFIRMING_RUNS } else { 1 })
+        .flat_map(|_| trial.judge(test, Company::Shared));
+    runs.any(|again| again.verdict != first.verdict || (is_wrong && again.output != first.output))
 }
 
-fn message(trial: &Trial, test: &Test, outcome: &Outcome) -> Result<String> {
+fn message(trial: &Trial, test: &Test, outcome: &Outcome) -> String {
     let reason = &outcome.reason;
-    Ok(match (&trial.program.named_input, outcome.verdict) {
+    match (&trial.program.named_input, outcome.verdict) {
         (Some(name), Verdict::WA | Verdict::RE | Verdict::TLE) if outcome.output.is_empty() => {
             let silent = if reason.contains("nothing") { "" } else { " and printed nothing" };
             format!(
@@ -110,32 +107,30 @@ fn message(trial: &Trial, test: &Test, outcome: &Outcome) -> Result<String> {
             )
         }
         (_, Verdict::RE)
-            if !outcome.output.is_empty() && trial.fault_in(&outcome.output, test)?.is_none() =>
+            if !outcome.output.is_empty()
+                && matches!(trial.fault_in(&outcome.output, test), Ok(None)) =>
         {
-            format!("{reason}, though its output was right")
+            format!("{reason}, though its output was right; it must end with exit code 0")
         }
         _ => reason.clone(),
-    })
+    }
 }
 
-fn hint(trial: &Trial, test: &Test, outcome: &Outcome) -> Result<Option<Hint>> {
-    let has_wrong_result = matches!(outcome.verdict, Verdict::WA | Verdict::RE)
-        && !only_blanks_differ(&test.answer, &outcome.output);
-    let Some(generator) = trial.court.problem.generator.filter(|_| has_wrong_result) else {
-        return Ok(None);
-    };
-    let (started, mut status) = (Instant::now(), Ok(()));
-    let hint = generator.diagnose(&test.input, &mut |input| {
-        if status.is_err() || started.elapsed() > HINT_BUDGET {
-            return Observed::Other;
+fn hint(trial: &Trial, test: &Test, outcome: &Outcome) -> Option<Hint> {
+    if !matches!(outcome.verdict, Verdict::WA | Verdict::RE)
+        || only_blanks_differ(&test.answer, &outcome.output)
+    {
+        return None;
+    }
+    let started = Instant::now();
+    trial.court.problem.generator?.diagnose(&test.input, &mut |input| match (started.elapsed()
+        < HINT_BUDGET)
+        .then(|| trial.run(input, &[], Company::Shared))
+    {
+        Some(Ok(Outcome { verdict: Verdict::AC, output, .. })) => {
+            Observed::Output(output[..output.len().min(1 << 20)].to_vec())
         }
-        match trial.run(input, &[], Company::Shared).map_err(|error| status = Err(error)) {
-            Ok(Outcome { verdict: Verdict::AC, output, .. }) => {
-                Observed::Output(output.into_iter().take(1 << 20).collect())
-            }
-            Ok(Outcome { verdict: Verdict::RE, .. }) => Observed::Crash,
-            _ => Observed::Other,
-        }
-    });
-    status.map(|()| hint)
+        Some(Ok(Outcome { verdict: Verdict::RE, .. })) => Observed::Crash,
+        _ => Observed::Other,
+    })
 }

@@ -50,7 +50,8 @@ impl Hunt {
                 && trial.court.problem.generator.is_none()
                 && find.outcome.verdict != Verdict::TLE
             {
-                self.shorten(trial, cases, find)?;
+                // The find stands, whatever goes wrong from here on.
+                let _ = self.shorten(trial, cases, find);
             }
         }
         Ok(sweep)

@@ -17,6 +17,7 @@ pub use court::Court;
 pub use crew::Crew;
 pub use explain::shrink;
 pub use hunt::Hunt;
+use knight_gen::terminal::spelled;
 pub use sweep::Sweep;
 use sweep::{Plan, sweep};
 pub use trial::Trial;
@@ -38,11 +39,7 @@ impl Court<'_> {
     ) -> (Solution, Option<T>) {
         let language =
             source.language(&self.workshop.languages).map(|language| language.name.clone());
-        let blank = Solution {
-            path: source.path.to_string_lossy().into_owned(),
-            language,
-            ..Solution::default()
-        };
+        let blank = Solution { path: spelled(&source.path), language, ..Solution::default() };
         let mut solution = blank.clone();
         let heard = self.workshop.build(source).and_then(|built| match built {
             Ok(program) => {
@@ -99,7 +96,7 @@ impl Trial<'_> {
         if find.outcome.verdict == Verdict::RE {
             self.court.workshop.prove(self.program.language)?;
         }
-        let (failure, test) = explain::explain(self, cases, find)?;
+        let (failure, test) = explain::explain(self, cases, find);
         solution.failure = Some(failure);
         Ok(Some(test))
     }

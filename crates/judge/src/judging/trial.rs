@@ -50,7 +50,12 @@ impl<'a> Trial<'a> {
         if outcome.verdict == Verdict::AC
             && let Some(reason) = self.fault_in(&outcome.output, test)?
         {
-            (outcome.verdict, outcome.reason) = (Verdict::WA, reason);
+            // A Java thread that runs out of memory leaves the exit code at 0.
+            (outcome.verdict, outcome.reason) =
+                match verdict::complains_of_memory(&outcome.facts, self.program.language) {
+                    true => verdict::out_of_memory(self.limits),
+                    false => (Verdict::WA, reason),
+                };
         }
         Ok(outcome)
     }

@@ -25,7 +25,7 @@ impl<'a> Validators<'a> {
         problem: &'a Problem,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
-        let build = |source| Ok((source, workshop.build_helper(source)?));
+        let build = |source| Ok((source, workshop.build_helper(source)??));
         let of_output = problem.output_validators.iter().map(build).collect::<Result<_>>()?;
         let mut of_input = Vec::new();
         for source in &problem.input_validators {
@@ -101,7 +101,7 @@ impl<'a> Validators<'a> {
                     )));
                 }
                 _ => bail!(
-                    "the output validator {} failed on {}: {}",
+                    "the output validator {} failed on {}: {}; it must end with 42 or 43",
                     shown(&source.path),
                     printable(&test.name),
                     ending(&facts)

@@ -14,6 +14,11 @@ use serde_json::Value;
 use super::Overrides;
 
 const VERSIONS: [&str; 4] = ["legacy", "legacy-icpc", "2023-07-draft", "2025-09"];
+/// The keys of `problem.yaml` that are no field of [`Metadata`], and those of its `limits`.
+const OTHER_KEYS: &str = "name uuid version author credits source source_url license rights_owner \
+    embargo_until languages grading scoring time_limit time_multiplier time_multipliers \
+    time_safety_margin time_resolution memory output code compilation_time compilation_memory \
+    validation_time validation_memory validation_output validation_passes";
 
 /// Reads a YAML file. A missing or empty one gives the defaults.
 pub fn read<T: DeserializeOwned + Default>(
@@ -60,6 +65,8 @@ pub struct Metadata {
     limits: Option<BTreeMap<String, Value>>,
     allow_file_writing: bool,
     constants: Option<BTreeMap<String, Value>>,
+    #[serde(flatten)]
+    others: BTreeMap<String, Value>,
 }
 
 impl Metadata {
@@ -80,6 +87,15 @@ impl Metadata {
         }
         ensure!(!self.allow_file_writing, "problems with allow_file_writing are not supported");
         Ok(())
+    }
+
+    /// Keys that the format does not have, which are most likely misspelt.
+    pub fn unknown_keys(&self) -> impl Iterator<Item = &String> {
+        let limits = self.limits.iter().flat_map(BTreeMap::keys);
+        self.others
+            .keys()
+            .chain(limits)
+            .filter(|key| !OTHER_KEYS.split(' ').any(|known| known == *key))
     }
 
     pub fn is_legacy(&self) -> bool {

@@ -160,10 +160,18 @@ impl Problem {
         let found = find_tests(path, links)?;
         let pairs = found.pairs.iter().map(|pair| (pair, &self.settings));
         let mut set = TestSet::read(pairs, self.generator, Mode::Forgiving)?;
-        if let [first, rest @ ..] = &found.orphans[..] {
-            let others =
-                if rest.is_empty() { String::new() } else { format!(", like {} more", rest.len()) };
-            set.notes.push(format!("{} has no input{others}", shown(first)));
+        for (files, what) in [
+            (found.orphans, "has no input"),
+            (found.unplaced, "is neither input nor answer by its name"),
+        ] {
+            if let [first, rest @ ..] = &files[..] {
+                let others = if rest.is_empty() {
+                    String::new()
+                } else {
+                    format!(", like {} more", rest.len())
+                };
+                set.notes.push(format!("{} {what}{others}", shown(first)));
+            }
         }
         Ok(set)
     }

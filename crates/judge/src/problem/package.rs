@@ -1,6 +1,6 @@
 //! Reads an ICPC problem package, which is untrusted.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ pub fn is_package(root: &Path) -> bool {
 
 struct Package<'a> {
     root: &'a Path,
-    /// Listed once, with every link checked. Nothing is read that this listing has not passed.
+    /// Sorted. Listed once, with every link checked. Nothing is read that this listing has not passed.
     files: Vec<PathBuf>,
     metadata: Metadata,
     constants: Vec<(String, String)>,
@@ -34,7 +34,8 @@ struct Package<'a> {
 
 /// Fills in `problem`, and returns the limits that the package states.
 pub fn read(root: &Path, problem: &mut Problem) -> Result<Overrides> {
-    let files = walk(root, Links::Inside, &["__pycache__"])?.whole()?;
+    let mut files = walk(root, Links::Inside, &["__pycache__"])?.whole()?;
+    files.sort();
     let path = root.join("problem.yaml");
     let metadata: Metadata = metadata::read(&path, &[])?;
     let mut limits = metadata
@@ -53,13 +54,7 @@ pub fn read(root: &Path, problem: &mut Problem) -> Result<Overrides> {
             .concat();
     problem.output_validators = package.output_validators()?;
     let is_custom = !problem.output_validators.is_empty();
-    let missing = [
-        (!path.exists(), "problem.yaml"),
-        (problem.input_validators.is_empty(), "input validator"),
-    ];
-    problem.notes.extend(
-        missing.iter().filter(|part| part.0).map(|part| format!("the package has no {}", part.1)),
-    );
+    problem.notes.extend(package.remarks(problem));
 
     // The validators that `gen package` ships do what the judge does without starting a process.
     let shipped = problem.generator.map_or(Vec::new(), |generator| generator.assets().files);
@@ -94,7 +89,8 @@ fn consists_of(source: &Source, text: &str) -> bool {
 
 impl Package<'_> {
     fn under(&self, folder: impl AsRef<Path>) -> impl Iterator<Item = &PathBuf> {
-        self.files.iter().filter(move |file| file.starts_with(&folder) && *file != folder.as_ref())
+        let start = self.files.partition_point(|file| file <= folder.as_ref());
+        self.files[start..].iter().take_while(move |file| file.starts_with(&folder))
     }
 
     fn check_supported(&self) -> Result<()> {
@@ -111,6 +107,42 @@ impl Package<'_> {
             Some(folder) => bail!("{}: tests with extra files are not supported", shown(folder)),
             None => Ok(()),
         }
+    }
+
+    /// What is missing, and what is there but plays no part.
+    fn remarks(&self, problem: &Problem) -> Vec<String> {
+        let lacks = |folder: &str| self.under(self.root.join(folder)).next().is_none();
+        let stray = self.under(self.root.join("data")).find(|file| {
+            let group =
+                file.strip_prefix(self.root).ok().and_then(|path| path.iter().nth(1)?.to_str());
+            let is_known = |group: &str| {
+                ["sample", "secret", "bad"].contains(&group) || group.contains("valid")
+            };
+            file.extension().is_some_and(|extension| extension == "in")
+                && !group.is_some_and(is_known)
+        });
+        let remarks = [
+            (!self.root.join("problem.yaml").exists(), "the package has no problem.yaml"),
+            (problem.input_validators.is_empty(), "the package has no input validator"),
+            (lacks("submissions/accepted"), "the package has no accepted submission"),
+            (
+                problem.output_validators.is_empty() && !lacks("output_validators"),
+                "output_validators is not used without `validation: custom` in problem.yaml",
+            ),
+        ];
+        (remarks.iter().filter(|remark| remark.0).map(|remark| remark.1.to_owned()))
+            .chain(stray.map(|file| {
+                format!(
+                    "tests outside data/sample and data/secret, such as {}, are not run",
+                    shown(file)
+                )
+            }))
+            .chain(
+                self.metadata
+                    .unknown_keys()
+                    .map(|key| format!("problem.yaml has the unknown key {key:?}")),
+            )
+            .collect()
     }
 
     /// The legacy format has no time limit, so DOMjudge's files hold it.
@@ -144,10 +176,8 @@ impl Package<'_> {
     fn programs_in(&self, folder: &Path) -> Vec<Source> {
         let child =
             |file: &PathBuf| Some(folder.join(file.strip_prefix(folder).ok()?.iter().next()?));
-        let mut seen = std::collections::HashSet::new();
-        let children =
-            self.under(folder).filter_map(child).filter(|child| seen.insert(child.clone()));
-        children.map(|child| self.program(child)).collect()
+        let children: BTreeSet<PathBuf> = self.under(folder).filter_map(child).collect();
+        children.into_iter().map(|child| self.program(child)).collect()
     }
 
     fn programs(&self, folder: &str) -> Vec<Source> {

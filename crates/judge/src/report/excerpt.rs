@@ -14,7 +14,7 @@ const ERROR_LINES: usize = 16;
 
 #[derive(Clone)]
 pub struct DiffLine {
-    /// `expected`, `actual`, or empty for a line that both have.
+    /// `expected`, `actual` or `both`.
     pub side: &'static str,
     /// From 1. Left out where both texts are one line.
     pub number: Option<usize>,
@@ -43,9 +43,15 @@ pub fn head(text: &str, most: usize) -> Vec<String> {
     lines
 }
 
-/// Up to `most` lines from the end of `text`, ready to show.
+/// Up to `most` lines from the end of an error stream, ready to show. Stack traces keep only
+/// their first frames, so that the message above them is not pushed out.
 pub fn tail(text: &str, most: usize) -> Vec<String> {
-    let lines: Vec<&str> = text.trim_end().lines().collect();
+    let mut frames = 0;
+    let is_telling = |line: &&str| {
+        frames = if line.trim_start().starts_with("at ") { frames + 1 } else { 0 };
+        frames <= 2 && !line.trim().is_empty() && !line.contains("File \"<start>\"")
+    };
+    let lines: Vec<&str> = text.lines().filter(is_telling).collect();
     head(&lines[lines.len().saturating_sub(most)..].join("\n"), most)
 }
 
@@ -80,14 +86,16 @@ pub fn diff(answer: &[u8], output: &[u8], comparison: Comparison) -> Vec<DiffLin
     let mut lines = Vec::new();
     for step in &steps {
         // Both sides of a long replacement must fit.
-        for (tag, side) in
-            [(ChangeTag::Equal, ""), (ChangeTag::Delete, "expected"), (ChangeTag::Insert, "actual")]
-        {
+        for (tag, side) in [
+            (ChangeTag::Equal, "both"),
+            (ChangeTag::Delete, "expected"),
+            (ChangeTag::Insert, "actual"),
+        ] {
             let changes =
                 step.iter_changes(&expected, &actual).filter(|change| change.tag() == tag);
-            lines.extend(changes.take(if side.is_empty() { 1 } else { DIFF_LINES / 2 }).map(
-                |change| {
-                    DiffLine {
+            lines.extend(
+                changes.take(if tag == ChangeTag::Equal { 1 } else { DIFF_LINES / 2 }).map(
+                    |change| DiffLine {
                         side,
                         number: change
                             .old_index()
@@ -99,9 +107,9 @@ pub fn diff(answer: &[u8], output: &[u8], comparison: Comparison) -> Vec<DiffLin
                         } else {
                             line(change.value_ref())
                         },
-                    }
-                },
-            ));
+                    },
+                ),
+            );
         }
     }
     lines.truncate(DIFF_LINES);

@@ -32,6 +32,8 @@ pub struct Report {
     pub added_tests: Vec<AddedTest>,
     pub test_names: Vec<String>,
     pub solutions: Vec<Solution>,
+    #[serde(skip)]
+    trouble: Exit,
 }
 
 #[derive(Serialize)]
@@ -126,7 +128,14 @@ impl Report {
             added_tests: Vec::new(),
             test_names: Vec::new(),
             solutions: Vec::new(),
+            trouble: Exit::Done,
         }
+    }
+
+    /// Records an error that came after the verdicts, which still stand.
+    pub fn fail(&mut self, error: &anyhow::Error) {
+        self.notes.push(format!("{error:#}"));
+        self.trouble = Exit::of(error);
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -141,7 +150,7 @@ impl Report {
             None => Exit::Rejected,
         };
         let of_tests = if self.faults.is_empty() { Exit::Done } else { Exit::Rejected };
-        self.solutions.iter().map(of_solution).fold(of_tests, Exit::max)
+        self.solutions.iter().map(of_solution).fold(of_tests.max(self.trouble), Exit::max)
     }
 }
 

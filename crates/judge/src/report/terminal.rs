@@ -29,7 +29,10 @@ fn section(title: &str, lines: impl IntoIterator<Item = String>) -> String {
 }
 
 fn listed(lines: impl Iterator<Item = String>) -> Vec<String> {
-    excerpt::head(&lines.map(|line| printable(&line)).collect::<Vec<_>>().join("\n"), LIST_LINES)
+    excerpt::head(
+        &lines.map(|line| printable(&line)).collect::<Vec<_>>().join("\n"),
+        3 * LIST_LINES,
+    )
 }
 
 pub fn render(report: &Report) -> String {
@@ -152,7 +155,7 @@ fn beside(input: Vec<String>, grid: Vec<String>) -> Vec<String> {
 }
 
 fn diff_line(line: &DiffLine) -> String {
-    let side = styled(if line.side == "expected" { GOOD } else { BAD }, format!("{:8}", line.side));
+    let side = styled(if line.side == "actual" { BAD } else { GOOD }, format!("{:8}", line.side));
     format!(
         "{side}  {}{}",
         line.number.map_or(String::new(), |number| format!("{number:>3}| ")),

@@ -134,6 +134,6 @@ impl Failure {
     }
 
     pub fn stderr_end(&self) -> Vec<String> {
-        excerpt::tail(&self.stderr, 6)
+        excerpt::tail(&self.stderr, 7)
     }
 }

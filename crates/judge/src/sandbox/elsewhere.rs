@@ -18,8 +18,6 @@ pub fn ruleset(_: &Access) -> Result<OwnedFd> {
     bail!("containment needs Linux")
 }
 
-pub fn forget_start_up() {}
-
 pub fn output_file() -> io::Result<File> {
     tempfile::tempfile()
 }

@@ -14,11 +14,12 @@ use super::Job;
 const DATA_BACKSTOP: u64 = 16 << 30;
 
 /// The kernel's limits for a job. Applying them allocates nothing.
-pub struct Rlimits([(Resource, Rlimit); 6]);
+pub struct Rlimits([(Resource, Rlimit); 7]);
 
 impl Rlimits {
     pub fn of(job: &Job) -> Self {
         let wanted = [
+            (Resource::As, None),
             (Resource::Core, Some(0)),
             (Resource::Cpu, Some(job.limits.cpu.as_secs() + 2)),
             (Resource::Data, Some(job.limits.memory_kib * 1024 + DATA_BACKSTOP)),
@@ -35,6 +36,33 @@ impl Rlimits {
     pub fn apply(&self) -> io::Result<()> {
         Ok(self.0.iter().try_for_each(|&(resource, limit)| setrlimit(resource, limit))?)
     }
+}
+
+/// Limits that the judge's own shell may have set, and that would bind programs too.
+const INHERITED: [(Resource, &str); 5] = [
+    (Resource::Stack, "stack"),
+    (Resource::Cpu, "CPU time"),
+    (Resource::Data, "data size"),
+    (Resource::As, "address space"),
+    (Resource::Fsize, "file size"),
+];
+
+/// Lifts what this process may lift of the limits that it was started with.
+pub fn raise_own_limits() {
+    for resource in INHERITED.map(|(resource, _)| resource) {
+        let _ = setrlimit(resource, Rlimit { maximum: None, ..getrlimit(resource) });
+    }
+    let files = getrlimit(Resource::Nofile);
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
+}
+
+/// The names of the limits that could not be lifted.
+pub fn inherited_limits() -> Vec<&'static str> {
+    INHERITED
+        .iter()
+        .filter(|(resource, _)| getrlimit(*resource).maximum.is_some())
+        .map(|&(_, name)| name)
+        .collect()
 }
 
 /// Starts `job` as the leader of a new process group.

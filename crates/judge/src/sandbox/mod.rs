@@ -27,6 +27,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use channel::{Channel, Reply};
 pub use channel::{End, Facts, Job, Limits, Stop};
 pub use kernel::protections;
+pub use launch::inherited_limits;
 use rustix::process::{Pid, Signal, kill_process_group};
 use signal_hook::consts::{SIGINT, SIGTERM};
 pub use usage::disk_usage;
@@ -49,26 +50,18 @@ pub struct Sandbox {
     floor: RwLock<()>,
     /// Workers watch this. It becomes readable on Ctrl-C, and when the judge dies.
     alarm: UnixStream,
+    /// The alarm's other end, until the signal handlers take it.
+    trigger: Mutex<Option<UnixStream>>,
     interrupted: Arc<AtomicBool>,
 }
 
 impl Sandbox {
     pub fn new(contained: bool) -> Result<Self> {
+        launch::raise_own_limits();
         let (alarm, trigger) = UnixStream::pair()?;
-        let interrupted = Arc::new(AtomicBool::new(false));
-        for signal in [SIGINT, SIGTERM] {
-            let code = Exit::Interrupted as i32;
-            signal_hook::flag::register_conditional_shutdown(signal, code, interrupted.clone())?;
-            signal_hook::flag::register(signal, interrupted.clone())?;
-            signal_hook::low_level::pipe::register(signal, trigger.try_clone()?)?;
-        }
-        let sandbox = Self {
-            contained,
-            idle: Mutex::default(),
-            floor: RwLock::default(),
-            alarm,
-            interrupted,
-        };
+        let (idle, floor, interrupted) = Default::default();
+        let sandbox =
+            Self { contained, idle, floor, alarm, trigger: Mutex::new(Some(trigger)), interrupted };
         let first = sandbox.hire()?;
         sandbox.idle.lock().unwrap().push(first);
         Ok(sandbox)
@@ -86,6 +79,7 @@ impl Sandbox {
         input: &[u8],
         company: Company,
     ) -> Result<(Facts, Vec<u8>)> {
+        self.catch_interrupts()?;
         let _shared = (company == Company::Shared).then(|| self.floor.read());
         let _alone = (company == Company::Alone).then(|| self.floor.write());
         // If someone kills a worker, that is no fault of the program.
@@ -93,6 +87,24 @@ impl Sandbox {
         attempt()
             .or_else(|_| attempt())
             .map_err(|error| self.check_interrupted().err().unwrap_or(error))
+    }
+
+    /// From the first run on, Ctrl-C ends the runs and lets the report be written.
+    fn catch_interrupts(&self) -> Result<()> {
+        let mut trigger = self.trigger.lock().unwrap();
+        if let Some(end) = &*trigger {
+            for (signal, end) in [(SIGINT, end.try_clone()?), (SIGTERM, end.try_clone()?)] {
+                signal_hook::flag::register_conditional_shutdown(
+                    signal,
+                    Exit::Interrupted as i32,
+                    self.interrupted.clone(),
+                )?;
+                signal_hook::flag::register(signal, self.interrupted.clone())?;
+                signal_hook::low_level::pipe::register(signal, end)?;
+            }
+            *trigger = None;
+        }
+        Ok(())
     }
 
     fn check_interrupted(&self) -> Result<()> {

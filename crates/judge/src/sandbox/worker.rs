@@ -11,7 +11,7 @@ use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::channel::{Channel, Facts, Job, Reply, Stop};
-use super::kernel::{self, Jail};
+use super::kernel::Jail;
 use super::{launch, usage};
 
 /// The name under which the judge starts itself as a worker.
@@ -45,7 +45,6 @@ pub fn main() -> Result<()> {
         Ok(jail) => jail,
         Err(error) => return Ok(channel.send(&Reply::Failed(error.to_string()), &[])?),
     };
-    kernel::forget_start_up();
     channel.send(&Reply::Ready, &[])?;
     let mut worker = Worker { channel, jail, child_ended };
     loop {

@@ -57,7 +57,15 @@ fn sources_build_however_they_were_saved_and_named() {
         "my class/-o 'x'.c",
         utf16("int main() {\n return puts(\"ok\") < sqrt(0.0 * getchar()); }"),
     );
-    desk.write("my class/@gbk.py", [b"# coding: gbk\r\n# ", gbk_comment, b"print('ok')"].concat());
+    desk.write("my class/@gbk.py", [b"# ", gbk_comment, b"print('ok')"].concat());
+    desk.write(
+        "my class/declared.py",
+        b"# coding: gbk\n\xca\xc7 = 'ok'\n\xb7\xf1 = 'no'\nprint(\xca\xc7)",
+    );
+    desk.write(
+        "my class/literal.c",
+        b"int main() { return puts(sizeof \"\xca\xc7\" == 3 ? \"ok\" : \"no\") < 0; }",
+    );
     desk.write(
         "my class/random.py",
         "\u{feff}import random\nif __name__ == '__main__':\n  random.seed(1); print('ok')",
@@ -66,7 +74,7 @@ fn sources_build_however_they_were_saved_and_named() {
         "my class/1 2.3.rs",
         [b"// ", gbk_comment, b"fn main() { println!(\"ok\") }"].concat(),
     );
-    desk.judge("test one 'my class'").expect(0, "4 AC");
+    desk.judge("test one 'my class'").expect(0, "6 AC");
 }
 
 #[test]
@@ -99,6 +107,16 @@ fn users_add_languages_and_flags_but_solutions_cannot() {
     desk.judge("test one class").expect(0, "AC");
     desk.write("typo.toml", "[c]\nflag = []");
     desk.judge("test one a.c --languages typo.toml").expect(2, "unknown field `flag`");
+}
+
+#[test]
+fn a_library_is_a_compile_error() {
+    need!("go", "java");
+    let cases = [
+        ("a.go", "package leetcode".into(), "CE", "no main"),
+        ("A.java", "class Solution {}".into(), "CE", "no main"),
+    ];
+    Desk::new().expect_verdicts("", &cases);
 }
 
 #[test]

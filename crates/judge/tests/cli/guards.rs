@@ -108,6 +108,10 @@ fn every_guard_holds(user: Option<u32>) {
     for solution in report["solutions"].as_array().unwrap() {
         assert_eq!(solution["failure"]["actual"], "escaped\n", "{solution}");
     }
+    desk.write("home/word.h", "#define WORD \"ok\"\n")
+        .write("cached.c", fill("#include \"DESK/home/word.h\"\n") + &c_main("puts(WORD);"));
+    judge("cached.c --no-sandbox").expect(0, "AC");
+    judge("cached.c").expect(1, "CE");
     judge("include.c --no-sandbox").expect(1, "hunter2").expect(1, "limits only");
 }
 

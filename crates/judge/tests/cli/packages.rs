@@ -24,6 +24,10 @@ fn validator_flags_come_from_each_level() {
     need!("c");
     let desk = package_with("validator_flags: case_sensitive\n", "Yes 1.0\n", "Yes\n1.05");
     desk.judge("verify p").expect(1, "unexpected: WA in accepted").expect(1, "no input validator");
+    desk.write("p/data/2.in", "").judge("verify p").expect(1, "such as p/data/2.in, are not run");
+    package_with("limits: {timelimit: 1}", "", "")
+        .judge("verify p")
+        .expect(0, "unknown key \"timelimit\"");
     desk.write("p/data/secret/testdata.yaml", "output_validator_flags: float_tolerance 0.1\n");
     desk.judge("verify p").expect(0, "no unexpected verdict");
 

@@ -66,6 +66,7 @@ fn stress_finds_the_same_case_with_any_jobs_and_saves_it() {
 
     let repeat = one["repeat"].as_str().unwrap().strip_prefix("judge ").unwrap();
     assert_eq!(desk.solutions(repeat)[0]["failure"], one["failure"]);
+    desk.judge("stress gather a.c --seed 5 --cases 9000 --save a.c/found").expect(3, "Repeat with");
     desk.write("right.c", bundled("gather", "accepted/bfs.c"));
     desk.judge("stress gather right.c --cases 300 --seed 1")
         .expect(0, "no failure in 300 cases with seed 1");

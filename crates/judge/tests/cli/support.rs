@@ -37,7 +37,9 @@ pub fn available(needs: &[&str]) -> bool {
     );
     // Past the test harness, which hides what a passing test prints.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "not run, for lack of {missing}: {test}").unwrap();
+    std::io::stderr()
+        .write_all(format!("not run, for lack of {missing}: {test}\n").as_bytes())
+        .unwrap();
     false
 }
 
@@ -114,7 +116,7 @@ impl Run {
     /// Standard output without what differs between machines and runs.
     pub fn snapshot(&self, name: &str) {
         let filters = vec![
-            (r"note: no sandbox.*\n\n?", ""),
+            (r"note: (no sandbox|the judge's own).*\n\n?", ""),
             (r" +[\d.]+ ms", " [time]"),
             (r" +[\d.]+ MiB", " [memory]"),
             (r" +slowest +memory", " slowest memory"),

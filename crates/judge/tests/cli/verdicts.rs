@@ -263,6 +263,24 @@ fn the_judges_memory_is_not_the_programs() {
 }
 
 #[test]
+fn a_java_thread_that_runs_out_of_memory_is_not_a_wrong_answer() {
+    need!("java");
+    let source = "class A { public static void main(String[] a) { new Thread(() -> System.out.println(new long[1 << 26].length)).start(); } }";
+    Desk::new()
+        .expect_verdicts("--memory-limit 64", &[("A.java", source.into(), "MLE", "ran out")]);
+}
+
+#[test]
+fn a_long_stack_trace_does_not_hide_its_message() {
+    need!("javascript");
+    let desk = Desk::new();
+    desk.write("a.js", "null.field;")
+        .judge("test one a.js")
+        .expect(1, "TypeError")
+        .expect(1, "a.js:1");
+}
+
+#[test]
 fn java_starts_under_a_small_limit() {
     need!("java");
     let source = "class A { public static void main(String[] a) { System.out.println(\"ok\"); } }";

@@ -23,7 +23,12 @@ const MANIFEST_FORMAT: u32 = 1;
 /// Defers Ctrl-C to a check, so that the draft is removed on the way out.
 fn interruption() -> Result<impl Fn() -> io::Result<()>> {
     let flag = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
+    for signal in [
+        SIGINT,
+        SIGTERM,
+        #[cfg(unix)]
+        signal_hook::consts::SIGHUP,
+    ] {
         signal_hook::flag::register(signal, flag.clone())?;
     }
     Ok(move || match flag.load(Ordering::Relaxed) {

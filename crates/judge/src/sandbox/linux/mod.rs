@@ -2,7 +2,6 @@
 
 mod filters;
 mod jail;
-mod slim;
 
 use std::fs::File;
 use std::io;
@@ -15,7 +14,6 @@ use landlock::{
     ABI, Access as _, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules,
 };
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
-pub use slim::forget_start_up;
 
 use super::Access;
 
