@@ -21,7 +21,7 @@ jobs:
       - run: |
           sudo apt-get update
           sudo apt-get install --no-install-recommends automake libboost-regex-dev libgmp-dev \
-            pypy3 fp-compiler gccgo tidy ghostscript dvisvgm lmodern texlive-luatex \
+            pypy3 tidy ghostscript dvisvgm lmodern texlive-luatex \
             texlive-latex-extra texlive-fonts-recommended texlive-plain-generic texlive-lang-chinese
           pipx install problemtools
           pipx install bapctools

@@ -80,7 +80,11 @@ impl Stand {
     pub fn new(binaries: PathBuf) -> Result<Self> {
         let stand =
             Self { binaries, scratch: tempfile::tempdir()?, seed: rand::random::<u32>().into() };
-        for folder in ["xtask/fixtures", "testdata/gather/submissions/accepted"] {
+        for folder in [
+            "xtask/fixtures",
+            "crates/judge/tests/solutions",
+            "testdata/gather/submissions/accepted",
+        ] {
             for entry in fs::read_dir(root().join(folder))? {
                 let entry = entry?;
                 fs::copy(entry.path(), stand.path(entry.file_name()))?;

@@ -97,12 +97,11 @@ impl Puzzle for Spelling {
                 "a83f14e6-27cd-4b09-b5d2-7c41e8f06a93",
             ),
         };
+        // Only languages that every contest system builds alike.
         let mut files = assets!("gather":
             "statement/problem.en.tex", "statement/problem.zh.tex",
             "input_validators/input.cpp", "answer_validators/answer.cpp",
-            "submissions/accepted/Bfs.java", "submissions/accepted/bfs.c",
-            "submissions/accepted/bfs.cpp", "submissions/accepted/bfs.go",
-            "submissions/accepted/bfs.js", "submissions/accepted/bfs.pas",
+            "submissions/accepted/bfs.c", "submissions/accepted/bfs.cpp",
             "submissions/accepted/bfs.py", "submissions/accepted/bfs.rs",
             "submissions/accepted/formula.c",
             "submissions/wrong_answer/ignores_levels.rs",

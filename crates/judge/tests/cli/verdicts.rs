@@ -179,6 +179,14 @@ fn pascal() {
     });
 }
 
+/// The packages in `testdata/` have the other four languages.
+#[test]
+fn one_search_for_each_knight_passes_in_time() {
+    need!("java", "javascript", "go", "pascal");
+    let solutions = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/solutions");
+    Desk::new().judge(&format!("test gather {solutions:?}")).expect(0, "4 solutions: 4 AC");
+}
+
 #[test]
 fn output_is_judged_as_people_expect() {
     need!("c");
