@@ -48,6 +48,10 @@ pub(crate) enum Fact {
     Outside { side: u8, by: u8 },
     /// The only best square lies this far from the knights' middle, counting rows, columns or both.
     OffCentre { rows: bool, cols: bool, by: u8 },
+    /// A knight in this corner of the largest board must start with the jump to this square.
+    WayOut(Square),
+    /// A knight of this level stands on the only best square.
+    Host(u8),
     /// A knight uses up this level.
     Spent(u8),
     /// One more jump for this level would change the answer.
@@ -83,6 +87,8 @@ pub(crate) enum Setback {
     Gap,
     /// How much worse a line is than the best so far.
     Rise,
+    /// The same, in jumps for each knight.
+    Steep,
 }
 
 type Facts = Vec<(Fact, u32)>;
@@ -185,6 +191,7 @@ fn of_meeting(board: &Board, meeting: Meeting, facts: &mut Facts) {
         let sizes = 0..=u8::from(short == 5) + u8::from(shape == LARGEST);
         facts.extend(sizes.map(|size| (Fact::EmptyPlace { size, place: (row, col) }, 40)));
     }
+    facts.push((Fact::Host(board.level(goal)), 25));
     let among = squares.len().ilog2().div_ceil(2);
     facts.push((Fact::Choice { occupied: board.level(goal) > 0, among }, 50));
     for &(square, total) in
@@ -229,11 +236,17 @@ fn of_spread(board: &Board, meeting: Meeting, squares: &[(Square, u32)], facts: 
                 (board.count() == 2).then_some((Fact::Span { rows, width: 0, few: true }, 120)),
             );
         }
-        of_setbacks(squares, meeting.total, rows, facts);
+        of_setbacks(squares, meeting.total, board.count(), rows, facts);
     }
 }
 
-fn of_setbacks(squares: &[(Square, u32)], answer: u32, rows: bool, facts: &mut Facts) {
+fn of_setbacks(
+    squares: &[(Square, u32)],
+    answer: u32,
+    knights: usize,
+    rows: bool,
+    facts: &mut Facts,
+) {
     let mut lines = [u32::MAX; Shape::MAX_SIDE as usize];
     for &(square, total) in squares {
         let line = &mut lines[usize::from(if rows { square.row } else { square.col })];
@@ -246,10 +259,14 @@ fn of_setbacks(squares: &[(Square, u32)], answer: u32, rows: bool, facts: &mut F
         lull = if total < best { 0 } else { lull + 1 };
         gap = if total == u32::MAX { gap + 1 } else { 0 };
         best = best.min(total);
-        let rise = if gap == 0 { (total - best).min(6) } else { 0 };
-        for (kind, size, worth) in
-            [(Setback::Lull, lull, 30), (Setback::Gap, gap, 70), (Setback::Rise, rise, 25)]
-        {
+        let rise = if gap == 0 { total - best } else { 0 };
+        let steep = rise.saturating_sub(1) / knights as u32;
+        for (kind, size, worth) in [
+            (Setback::Lull, lull, 30),
+            (Setback::Gap, gap, 70),
+            (Setback::Rise, rise.min(6), 25),
+            (Setback::Steep, steep, 90),
+        ] {
             facts.extend((1..=size).map(|size| (Fact::Setback { rows, kind, size }, worth)));
         }
     }
@@ -287,6 +304,12 @@ fn of_route(shape: Shape, knight: Knight, goal: Square, unique: bool, facts: &mu
                 60,
             ));
         }
+    }
+    if shape == LARGEST && shape.jumps(square).count() == 2 {
+        let mut ways = shape.jumps(square).filter(|&next| shape.distance(next, goal) < jumps);
+        facts.extend(
+            ways.next().filter(|_| ways.next().is_none()).map(|way| (Fact::WayOut(way), 60)),
+        );
     }
     if unique {
         let offset = if shape.is_narrow() { (rows as i8, cols as i8) } else { offset };

@@ -28,6 +28,7 @@ const LEVELS: &[(&str, &str, Model)] = &[
     ("nine-is-eight", "no knight could jump more than 8 times", |b| with_levels(b, |k| k.level.min(8))),
     ("nine-is-more", "level 9 were no limit",
         |b| with_levels(b, |k| if k.level == 9 { u8::MAX } else { k.level })),
+    ("nine-is-ten", "level 9 allowed 10 jumps", |b| with_levels(b, |k| k.level + k.level / 9)),
     ("no-nines", "a 9 were an empty square", |b| total(&relevelled(b, |k| k.level % 9))),
     ("no-ones", "a 1 were an empty square",
         |b| total(&relevelled(b, |k| if k.level == 1 { 0 } else { k.level }))),
@@ -110,6 +111,7 @@ const MEETINGS: &[(&str, &str, Model)] = &[
 const COUNTING: &[(&str, &str, Model)] = &[
     ("unreachable-is-free", "a square that a knight cannot reach cost it nothing",
         |b| least(add_up(b, |k| move |to| k.jumps_to(to, b.shape()).or(Some(0))))),
+    ("starts-over", "the knights so far were forgotten once they have no square in common", starts_over),
     ("stuck-is-ignored", "a knight that cannot move were not there",
         |b| total(&relevelled(b, |k| if is_stuck(b, k) { 0 } else { k.level }))),
     ("counts-squares", "a route cost one more than its jumps",
@@ -220,6 +222,17 @@ fn inside_box(board: &Board) -> Option<u32> {
 fn near_middle(board: &Board) -> Option<u32> {
     let middle = centroid(board);
     meeting_on(board, |s| s.row.abs_diff(middle.row).max(s.col.abs_diff(middle.col)) <= 3)
+}
+
+fn starts_over(board: &Board) -> Option<u32> {
+    let mut kept = Board::empty(board.shape());
+    for knight in board.knights() {
+        if kept.solve().is_none() {
+            kept = Board::empty(board.shape());
+        }
+        kept.set(knight.square, knight.level);
+    }
+    total(&kept)
 }
 
 fn stops_when_worse(board: &Board) -> Option<u32> {
