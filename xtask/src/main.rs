@@ -25,7 +25,11 @@ enum Task {
     /// Time every command beside its floor, and beside the peers that are on PATH
     Bench(bench::Args),
     /// Check exported packages with verifyproblem and bt, which must be on PATH
-    Packages,
+    Packages {
+        /// [default: both]
+        #[arg(value_parser = ["legacy", "2025-09"])]
+        format: Option<String>,
+    },
     /// Install the last commit from git and from packaged crates, and try the commands
     Install,
 }
@@ -34,7 +38,7 @@ fn main() -> ExitCode {
     let passed = match Task::parse() {
         Task::Stress(args) => Ok(stress::main(&args)),
         Task::Bench(args) => bench::main(&args).map(|()| true),
-        Task::Packages => packages::main().map(|()| true),
+        Task::Packages { format } => packages::main(format.as_deref()).map(|()| true),
         Task::Install => install::main().map(|()| true),
         Task::Refresh => refresh::main().map(|()| true),
     };

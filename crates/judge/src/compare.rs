@@ -148,6 +148,7 @@ mod tests {
         }
         assert!(!only_blanks_differ(b"1 2\n", b"1 3\n"));
         assert_eq!(Comparison::Lines.first_difference(b"a\nb\nc\n", b"a \r\nx\nc\n"), 1);
+        assert_eq!(Comparison::Lines.first_difference(b"ab\ncd\ne\n", b"ab\ncd\nx\n"), 2);
     }
 
     #[test]
