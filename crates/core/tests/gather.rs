@@ -29,7 +29,11 @@ fn known_answers() {
         assert_eq!(total(&board(text)), answer, "{text}");
     }
     let full = format!("25 25{}", format!("/{}", "9".repeat(25)).repeat(25));
-    assert_eq!(total(&board(&full)), Some(3264));
+    assert_eq!((board(&full).count(), total(&board(&full))), (625, Some(3264)));
+
+    // Four squares tie on a crowded board with even sides.
+    let even = board(&format!("12 12{}", format!("/{}", "9".repeat(12)).repeat(12)));
+    assert_eq!(even.solve(), solve_naively(&even));
 }
 
 #[test]
