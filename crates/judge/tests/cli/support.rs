@@ -121,6 +121,7 @@ impl Run {
             (r" +[\d.]+ MiB", " [memory]"),
             (r" +slowest +memory", " slowest memory"),
             (" --no-sandbox", ""),
+            (r"(CE +0/100) +", "$1 "),
         ];
         insta::with_settings!({ filters => filters, omit_expression => true, prepend_module_to_snapshot => false }, {
             insta::assert_snapshot!(name, self.out);
