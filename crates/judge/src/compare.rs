@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Comparison {
-    /// Line by line, ignoring CR, blanks at the end of a line and empty lines at the end.
+    /// Line by line, ignoring blanks and CR at the end of a line and empty lines at the end.
     Lines,
     Bytes,
     /// The default output validator of ICPC packages.
@@ -43,8 +43,8 @@ impl Comparison {
 pub fn tidy(text: &[u8]) -> Vec<u8> {
     let mut tidy = Vec::with_capacity(text.len());
     for line in text.split(|&byte| byte == b'\n') {
-        tidy.extend(line.iter().filter(|&&byte| byte != b'\r'));
-        while tidy.pop_if(|byte| matches!(byte, b' ' | b'\t')).is_some() {}
+        tidy.extend(line);
+        while tidy.pop_if(|byte| matches!(byte, b' ' | b'\t' | b'\r')).is_some() {}
         tidy.push(b'\n');
     }
     while tidy.pop_if(|byte| *byte == b'\n').is_some() {}
@@ -134,15 +134,23 @@ mod tests {
 
     #[test]
     fn lines_keep_their_structure() {
-        for output in ["1 2\n3\n", "1 2\r\n3\r\n", "1 2 \t\n3", "1 2\n3\n \n\n"] {
+        for output in ["1 2\n3\n", "1 2\r\n3\r\n", "1 2\r \t\n3\r", "1 2\n3\n \n\n"] {
             assert!(Comparison::Lines.accepts(b"1 2\n3\n", output.as_bytes()), "{output:?}");
             assert_eq!(
                 Comparison::Bytes.accepts(b"1 2\n3\n", output.as_bytes()),
                 output == "1 2\n3\n"
             );
         }
-        for output in ["1  2\n3\n", " 1 2\n3\n", "1 2 3\n", "\n1 2\n3\n", "1 2\n\n3\n", "12\n3\x0b"]
-        {
+        for output in [
+            "1  2\n3\n",
+            " 1 2\n3\n",
+            "1 2 3\n",
+            "\n1 2\n3\n",
+            "1 2\n\n3\n",
+            "12\n3\x0b",
+            "1\r 2\n3",
+            "1 2\n\r3",
+        ] {
             assert!(!Comparison::Lines.accepts(b"1 2\n3\n", output.as_bytes()), "{output:?}");
             assert!(only_blanks_differ(b"1 2\n3\n", output.as_bytes()));
         }

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::time::Duration;
 
+use anyhow::{Result, bail};
 use serde::Serialize;
 
 use crate::build::language::Language;
-use crate::sandbox::{self, Company, End, Facts, Stop};
+use crate::sandbox::{self, Company, End, Facts, Job, PRIVATE_MIB, Refusal, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[allow(clippy::upper_case_acronyms, reason = "these are their names in reports")]
@@ -32,9 +33,20 @@ pub struct Limits {
     pub time: Duration,
     pub memory_mib: u64,
     pub output_mib: u64,
+    /// The output limit is the problem's or the user's, and not a default.
+    pub output_is_stated: bool,
 }
 
 impl Limits {
+    /// With room for `answer` twice over, as blanks and line ends may differ. A stated limit gives
+    /// way only if the answer itself would not fit.
+    pub fn fitting(self, answer: &[u8]) -> Self {
+        let length = answer.len() as u64;
+        let stands = self.output_is_stated && length <= self.output_mib << 20;
+        let room = if stands { 0 } else { (2 * length).div_ceil(1 << 20) };
+        Self { output_mib: self.output_mib.max(room), ..self }
+    }
+
     /// Where to stop a program. In company it gets twice its time, which tells a run that the
     /// others slowed down from one that is hopeless.
     pub fn enforced(self, company: Company) -> sandbox::Limits {
@@ -54,7 +66,7 @@ pub fn breach(
     limits: Limits,
     language: &Language,
 ) -> Option<(Verdict, String)> {
-    let Limits { time, memory_mib, output_mib } = limits;
+    let Limits { time, memory_mib, output_mib, .. } = limits;
     let seconds = time.as_secs_f64();
     let gave_up = facts.end != End::Exited(0) && complains_of_memory(facts, language);
     let late = facts.cpu > time || matches!(facts.stopped, Some(Stop::Cpu | Stop::Wall));
@@ -72,6 +84,8 @@ pub fn breach(
         out_of_memory(limits)
     } else if printed as u64 > output_mib << 20 {
         (Verdict::OLE, format!("printed more than {output_mib} MiB"))
+    } else if facts.stopped == Some(Stop::Files) {
+        (Verdict::OLE, format!("wrote more than {PRIVATE_MIB} MiB of temporary files"))
     } else if late && facts.stderr_bytes > output_mib << 20 {
         (
             Verdict::OLE,
@@ -104,6 +118,32 @@ pub fn out_of_memory(limits: Limits) -> (Verdict, String) {
     (Verdict::MLE, format!("ran out of memory; the limit is {} MiB", limits.memory_mib))
 }
 
+/// A failure that one of the judge's own limits may have caused is no verdict.
+pub fn check_inherited_limits(job: &Job, facts: &Facts) -> Result<()> {
+    match sandbox::inherited_cause(job, facts, &facts.stderr) {
+        None => Ok(()),
+        Some(limit) => bail!(
+            "a run failed, maybe for the judge's own hard limit on {limit}; lift it (see ulimit)"
+        ),
+    }
+}
+
+/// What the sandbox refused, ready to follow a reason.
+pub fn refusal_clause(facts: &Facts) -> Option<String> {
+    let what = match facts.refusal()? {
+        Refusal::Process => "start a process".to_owned(),
+        Refusal::Network => "use the network".to_owned(),
+        Refusal::OtherProcess => "signal or change another process".to_owned(),
+        Refusal::SharedMemory => "make memory to share with other processes".to_owned(),
+        Refusal::Link => "make a link or a special file".to_owned(),
+        Refusal::Attributes => "change a file's mode, owner, size or dates".to_owned(),
+        Refusal::Read(path) => format!("read {path}"),
+        Refusal::Write(path) => format!("write {path}"),
+        Refusal::Call(number) => format!("make system call {number}"),
+    };
+    Some(format!("; the sandbox had refused to let it {what}"))
+}
+
 pub fn describe(end: End) -> String {
     match end {
         End::Exited(code) => format!("ended with exit code {code}"),
@@ -126,7 +166,12 @@ fn signal_name(signal: i32) -> String {
 mod tests {
     use super::*;
 
-    const LIMITS: Limits = Limits { time: Duration::from_secs(1), memory_mib: 100, output_mib: 2 };
+    const LIMITS: Limits = Limits {
+        time: Duration::from_secs(1),
+        memory_mib: 100,
+        output_mib: 2,
+        output_is_stated: true,
+    };
     const OUTPUT: usize = 2 << 20;
 
     /// Judges a run that is exactly at every limit, after `change`.
@@ -144,6 +189,7 @@ mod tests {
             memory_kib: 128 << 10,
             stderr: String::new(),
             stderr_bytes: OUTPUT as u64,
+            requests: None,
         };
         change(&mut facts);
         breach(&facts, printed, LIMITS, &language)
@@ -188,6 +234,14 @@ mod tests {
         for (actual, expected) in cases {
             assert!(actual.starts_with(expected), "{actual:?} is not {expected:?}");
         }
+    }
+
+    #[test]
+    fn the_output_limit_makes_room_for_the_answer() {
+        let default = Limits { output_is_stated: false, ..LIMITS };
+        let room = |limits: Limits, length| limits.fitting(&vec![0; length]).output_mib;
+        assert_eq!([room(LIMITS, OUTPUT), room(LIMITS, OUTPUT + 1)], [2, 5]);
+        assert_eq!([room(default, 1), room(default, OUTPUT)], [2, 4]);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-// Output validator: compares line by line, ignoring CR, blanks at the end of a line and empty
+// Output validator: compares line by line, ignoring blanks and CR at the end of a line and empty
 // lines at the end. Called as `compare INPUT ANSWER FEEDBACK_DIR/ < OUTPUT`.
 #include <fstream>
 #include <iostream>
@@ -14,11 +14,7 @@ std::string tidy(std::istream& stream) {
     std::string text;
     std::string line;
     while (std::getline(stream, line)) {
-        std::string kept;
-        for (const char c : line) {
-            if (c != '\r') kept += c;
-        }
-        text += kept.substr(0, kept.find_last_not_of(" \t") + 1) + '\n';
+        text += line.substr(0, line.find_last_not_of(" \t\r") + 1) + '\n';
     }
     return text.substr(0, text.find_last_not_of('\n') + 1);
 }

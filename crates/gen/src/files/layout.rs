@@ -11,9 +11,14 @@ use super::{Links, MAX_TESTS, walk};
 use crate::terminal::{shown, spelled};
 
 const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
-/// Of two answers to one input, the one with the earlier word counts.
+/// Of two answers to one input, the one with the earlier word counts. An `out` file may be a
+/// program's last output, and a `sol` file a solution's source.
 const ANSWER_WORDS: [&str; 10] =
-    ["ans", "answer", "answers", "expected", "exp", "ok", "sol", "out", "output", "outputs"];
+    ["ans", "answer", "answers", "expected", "exp", "ok", "out", "output", "outputs", "sol"];
+/// The extensions of files that lie among tests and are clearly none.
+const NOT_DATA: &str = "c cc cpp cxx h hpp cs go hs java js kt pas dpr py rb rs sh bat exe o class \
+    pyc md tex html pdf doc docx png jpg jpeg gif svg json yaml yml toml xml ini cfg conf csv log \
+    desc hint interaction statement download";
 
 /// The files of one test.
 #[derive(Debug, PartialEq, Eq)]
@@ -33,8 +38,10 @@ pub struct Found {
     pub pairs: Vec<Pair>,
     /// Answer files that have no input.
     pub orphans: Vec<PathBuf>,
-    /// Plain data files whose names make them neither input nor answer.
+    /// Files that may be data, but whose names make them neither input nor answer.
     pub unplaced: Vec<PathBuf>,
+    /// Answer files that lost to another one for the same input.
+    pub unused: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,17 +56,29 @@ fn role_of(word: &str) -> Option<Role> {
     INPUT_WORDS.iter().any(is_word).then_some(Role::Input).or_else(answer)
 }
 
+fn is_number(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether `name` has no extension, or one that says nothing of its role.
+fn is_plain(name: &str) -> bool {
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    is_number(extension) || ["txt", "dat"].iter().any(|known| known.eq_ignore_ascii_case(extension))
+}
+
 /// The role that a file's name gives it, and the name without that word. `None` for other files.
 fn classify_name(name: &str) -> Option<(Option<Role>, String)> {
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    if let Some(role) = role_of(if extension == "a" { "ans" } else { extension }) {
+    if let Some(role) = role_of(if extension.eq_ignore_ascii_case("a") { "ans" } else { extension })
+    {
         return Some((Some(role), stem.to_owned()));
     }
-    let plain = match extension.to_ascii_lowercase().as_str() {
-        "txt" | "dat" => stem,
-        digits if digits.bytes().all(|byte| byte.is_ascii_digit()) => name,
-        _ => return None,
-    };
+    if !is_plain(name) {
+        let is_other =
+            NOT_DATA.split_whitespace().any(|known| known.eq_ignore_ascii_case(extension));
+        return (!is_other).then(|| (None, name.to_owned()));
+    }
+    let plain = if is_number(extension) { name } else { stem };
     let mut words: Vec<&[u8]> = plain
         .as_bytes()
         .chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic())
@@ -90,19 +109,17 @@ impl<'a> Candidate<'a> {
         let mut neutral = PathBuf::new();
         for part in folder {
             match role_of(&in_english(part)) {
-                Some(of_folder) => role = role.or(Some(of_folder)),
+                Some(of_folder) => role = role.or(Some(of_folder).filter(|_| is_plain(&own))),
                 None => neutral.push(part),
             }
         }
         // Polygon calls its inputs `01` and its answers `01.a`.
-        let role = role.or(own.bytes().all(|byte| byte.is_ascii_digit()).then_some(Role::Input));
+        let role = role.or(is_number(&own).then_some(Role::Input));
         Some(Self { file, relative, role, keys: [folder.join(&name), neutral.join(name)] })
     }
 
     fn pair(&self, answer: Option<PathBuf>) -> Pair {
-        let is_number =
-            |extension: &OsStr| extension.as_encoded_bytes().iter().all(u8::is_ascii_digit);
-        let numbered = self.relative.extension().is_some_and(is_number);
+        let numbered = self.relative.extension().and_then(OsStr::to_str).is_some_and(is_number);
         let name = spelled(&if numbered {
             self.relative.to_owned()
         } else {
@@ -129,9 +146,10 @@ pub fn pair_up(root: &Path, files: &[PathBuf]) -> Result<Found> {
     answers.sort_by_key(|answer| Reverse(answer.role));
 
     let mut pairs: Vec<Pair> = inputs.iter().map(|input| input.pair(None)).collect();
+    let mut unused = Vec::new();
     for kind in 0..2 {
-        let best: HashMap<&PathBuf, &PathBuf> =
-            answers.iter().map(|answer| (&answer.keys[kind], answer.file)).collect();
+        let best: HashMap<PathBuf, &PathBuf> =
+            answers.iter().map(|answer| (answer.keys[kind].clone(), answer.file)).collect();
         let mut owners = HashMap::new();
         for (input, pair) in inputs.iter().zip(&mut pairs).filter(|(_, pair)| pair.answer.is_none())
         {
@@ -146,11 +164,13 @@ pub fn pair_up(root: &Path, files: &[PathBuf]) -> Result<Found> {
                 );
             }
         }
-        answers.retain(|answer| !owners.contains_key(&answer.keys[kind]));
+        for answer in answers.extract_if(.., |answer| owners.contains_key(&answer.keys[kind])) {
+            unused.extend((best[&answer.keys[kind]] != answer.file).then(|| answer.file.clone()));
+        }
     }
     let paths =
         |files: Vec<Candidate>| files.iter().map(|candidate| candidate.file.clone()).collect();
-    Ok(Found { pairs, orphans: paths(answers), unplaced: paths(unplaced) })
+    Ok(Found { pairs, orphans: paths(answers), unplaced: paths(unplaced), unused })
 }
 
 /// The tests of a folder; or one input file, with the answer that lies beside it.
@@ -207,12 +227,23 @@ mod tests {
     }
 
     #[test]
+    fn whatever_may_be_data_and_is_not_judged_is_listed() {
+        let files = ["1.in", "1.ans", "1.out", "1.png", "2.ans", "3.in.gz", "4.i", "in/5.bak"];
+        let found = pair_up(Path::new(""), &files.map(PathBuf::from)).unwrap();
+        let names = |files: &[PathBuf]| files.iter().map(|file| shown(file)).collect::<Vec<_>>();
+        assert_eq!(names(&found.unused), ["1.out"]);
+        assert_eq!(names(&found.orphans), ["2.ans"]);
+        assert_eq!(names(&found.unplaced), ["3.in.gz", "4.i", "in/5.bak"]);
+    }
+
+    #[test]
     fn an_ans_file_wins_and_a_doubt_is_an_error() {
         assert_eq!(paired("1.in 1.out 1.ans 2.in").unwrap(), ["1.in 1.ans", "2.in none"]);
         assert_eq!(
             paired("1.in 1.ans ok/1.in ok/1.ans").unwrap(),
             ["1.in 1.ans", "ok/1.in ok/1.ans"]
         );
+        assert_eq!(paired("1.in 1.sol 1.out 2.in 2.sol").unwrap(), ["1.in 1.out", "2.in 2.sol"]);
         assert!(paired("in1.txt input1.txt out1.txt").is_err());
     }
 }

@@ -9,6 +9,8 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 pub use layout::{Found, Pair, find_tests, pair_up};
 pub use staging::{write_file, write_folder};
@@ -62,24 +64,53 @@ fn read_stream(stream: impl Read, limit_mib: u64) -> Result<Vec<u8>> {
 }
 
 /// A text as it would be if saved on Unix: UTF-16 decoded, no byte-order mark, LF line ends.
+/// A CR by itself ends a line only in a text without any LF.
 pub fn cleaned(bytes: &[u8]) -> Vec<u8> {
     let mut text = Vec::with_capacity(bytes.len());
     let mut decoder =
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
     decoder.read_to_end(&mut text).expect("reading from memory cannot fail");
-    if text.contains(&b'\r') {
-        let mut after_return = false;
-        text.retain_mut(|byte| {
-            let second_half = after_return && *byte == b'\n';
-            after_return = *byte == b'\r';
-            *byte = if after_return { b'\n' } else { *byte };
-            !second_half
-        });
+    if !text.contains(&b'\r') {
+        return text;
     }
-    text
+    let line_end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
+    let mut unix = Vec::with_capacity(text.len());
+    for line in text.split_inclusive(|&byte| byte == line_end) {
+        let length =
+            line.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1);
+        unix.extend(&line[..length]);
+        unix.extend((length < line.len()).then_some(b'\n'));
+    }
+    unix
 }
 
-/// A source or settings file, [`cleaned`]. Bytes that are not UTF-8 become U+FFFD.
+/// The text that the author of `bytes` saw, and the encoding that it was saved in.
+pub fn decoded(bytes: &[u8]) -> (String, &'static Encoding) {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    (text.into_owned(), encoding)
+}
+
+/// A settings file or a message, [`cleaned`] and [`decoded`].
 pub fn read_text(path: &Path, limit_mib: u64) -> Result<String> {
-    Ok(String::from_utf8_lossy(&cleaned(&read(path, limit_mib)?)).into_owned())
+    Ok(decoded(&cleaned(&read(path, limit_mib)?)).0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::cleaned;
+
+    #[test]
+    fn only_a_cr_that_ends_a_line_is_dropped() {
+        let cases = [
+            ("1\r\n\r\n2\r\n", "1\n\n2\n"),
+            ("1\r\r\n2\r", "1\n2\n"),
+            ("1\r\r2\r", "1\n\n2\n"),
+            ("4\r2\r\n3", "4\r2\n3"),
+        ];
+        for (saved, unix) in cases {
+            assert_eq!(cleaned(saved.as_bytes()), unix.as_bytes(), "{saved:?}");
+        }
+    }
 }

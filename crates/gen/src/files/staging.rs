@@ -21,6 +21,17 @@ fn stage_beside(path: &Path) -> Result<TempDir> {
     stage_in(std::path::absolute(path)?.parent().context("it has no parent folder")?)
 }
 
+/// Gives `draft` the mode of the file that it will replace, and its owner as far as we may.
+fn copy_access(earlier: &fs::Metadata, draft: &File) -> Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let _ = fchown(draft, None, Some(earlier.gid()));
+        let _ = fchown(draft, Some(earlier.uid()), None);
+    }
+    Ok(draft.set_permissions(earlier.permissions())?)
+}
+
 /// Makes or replaces the file `path` with what `fill` writes.
 pub fn write_file(
     path: &Path,
@@ -28,13 +39,21 @@ pub fn write_file(
 ) -> Result<()> {
     let write = || {
         // A device or a pipe is written to, never replaced.
-        let special = fs::metadata(path).is_ok_and(|metadata| !metadata.is_file());
+        let earlier = fs::metadata(path).ok();
+        let special = earlier.as_ref().is_some_and(|metadata| !metadata.is_file());
         let path = path.canonicalize().unwrap_or(path.to_owned());
         let stage = (!special).then(|| stage_beside(&path)).transpose()?;
         let draft = stage.as_ref().map_or(path.clone(), |stage| stage.path().join("draft"));
         let mut file = BufWriter::new(File::create(&draft)?);
+        let replaced = earlier.filter(|_| !special);
+        if let Some(earlier) = &replaced {
+            copy_access(earlier, file.get_ref())?;
+        }
         fill(&mut file)?;
         file.flush()?;
+        if replaced.is_some() {
+            file.get_ref().sync_all()?;
+        }
         if !special {
             fs::rename(draft, path)?;
         }

@@ -1,7 +1,7 @@
 //! The cache of finished builds, which any number of judges may share.
 //!
 //! An entry is built in a scratch folder and renamed into place, so none is ever half there. Its
-//! seal holds a checksum. Whoever uses an entry holds a shared lock on the seal, and only an
+//! seal holds a checksum, and what the build read. Whoever uses an entry holds a shared lock on the seal, and only an
 //! unlocked entry is removed.
 
 use std::fs::{self, DirBuilder, File};
@@ -18,6 +18,7 @@ use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
+use super::inputs::Inputs;
 use crate::sandbox::disk_usage;
 
 pub const MAX_BYTES: u64 = 1 << 30;
@@ -38,21 +39,26 @@ pub struct Cache {
 struct Seal {
     checksum: u32,
     note: Option<String>,
+    inputs: Inputs,
 }
 
 /// A finished build, which stays in place while this value lives.
 pub struct Entry {
     pub folder: PathBuf,
     pub note: Option<String>,
+    pub inputs: Inputs,
     _lock: File,
 }
 
 /// A build in the making.
-pub struct Draft(TempDir);
+pub struct Draft {
+    place: TempDir,
+    pub inputs: Inputs,
+}
 
 impl Draft {
     pub fn folder(&self) -> PathBuf {
-        self.0.path().join(FILES)
+        self.place.path().join(FILES)
     }
 }
 
@@ -114,23 +120,20 @@ impl Cache {
     }
 
     pub fn draft(&self) -> io::Result<Draft> {
-        let draft = Draft(self.temporary()?);
+        let draft = Draft { place: self.temporary()?, inputs: Inputs::default() };
         fs::create_dir(draft.folder())?;
         Ok(draft)
     }
 
-    /// The entry called `key`. A damaged one is removed.
+    /// The entry called `key`. One that is damaged or out of date is removed.
     pub fn get(&self, key: &str) -> Option<Entry> {
         let place = self.root.join("builds").join(key);
         let open = || {
             let lock = hold(&place.join(SEAL)).ok()?;
             let seal: Seal = serde_json::from_reader(BufReader::new(&lock)).ok()?;
             let folder = place.join(FILES);
-            (checksum(&folder).ok()? == seal.checksum).then_some(Entry {
-                folder,
-                note: seal.note,
-                _lock: lock,
-            })
+            let is_good = seal.inputs.are_unchanged() && checksum(&folder).ok()? == seal.checksum;
+            is_good.then_some(Entry { folder, note: seal.note, inputs: seal.inputs, _lock: lock })
         };
         let existed = place.exists();
         let entry = open();
@@ -144,18 +147,18 @@ impl Cache {
         for entry in WalkDir::new(draft.folder()) {
             fs::set_permissions(entry?.path(), fs::Permissions::from_mode(0o700))?;
         }
-        let seal = Seal { checksum: checksum(&draft.folder())?, note };
-        File::create(draft.0.path().join(SEAL))?.write_all(&serde_json::to_vec(&seal)?)?;
-        let lock = hold(&draft.0.path().join(SEAL))?;
-        let bytes = disk_usage(draft.0.path());
+        let seal = Seal { checksum: checksum(&draft.folder())?, note, inputs: draft.inputs };
+        File::create(draft.place.path().join(SEAL))?.write_all(&serde_json::to_vec(&seal)?)?;
+        let lock = hold(&draft.place.path().join(SEAL))?;
+        let bytes = disk_usage(draft.place.path());
 
-        let (drafted, place) = (draft.0.keep(), self.root.join("builds").join(key));
+        let (drafted, place) = (draft.place.keep(), self.root.join("builds").join(key));
         // If another judge was first, this one goes on with its own copy.
         let place = if fs::rename(&drafted, &place).is_ok() { place } else { drafted };
         if self.added_bytes.fetch_add(bytes, Ordering::Relaxed) > MAX_BYTES / 8 {
             self.trim(MAX_BYTES);
         }
-        Ok(Entry { folder: place.join(FILES), note: seal.note, _lock: lock })
+        Ok(Entry { folder: place.join(FILES), note: seal.note, inputs: seal.inputs, _lock: lock })
     }
 
     /// A folder that lasts from build to build, for a compiler with a cache of its own.
@@ -163,7 +166,8 @@ impl Cache {
         let place = self.root.join("builds").join(key);
         fs::create_dir_all(place.join(FILES))?;
         File::options().create(true).append(true).open(place.join(SEAL))?;
-        Ok(Entry { _lock: hold(&place.join(SEAL))?, folder: place.join(FILES), note: None })
+        let _lock = hold(&place.join(SEAL))?;
+        Ok(Entry { _lock, folder: place.join(FILES), note: None, inputs: Inputs::default() })
     }
 
     /// Each entry with its size, the most recently used first.

@@ -12,6 +12,8 @@ use toml::{Table, Value};
 
 pub const EXECUTABLE: &str = "executable";
 pub const SCRIPTS: &str = "scripts";
+/// The keys that a user's own `flags` or `build` drop: exact flags are exact.
+const ADDED_TO_FLAGS: [&str; 4] = ["optional_flags", "extension_flags", "speed", "fallbacks"];
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -32,6 +34,11 @@ pub struct Language {
     pub build: Vec<String>,
     pub flags: Vec<String>,
     pub optional_flags: Vec<String>,
+    pub extension_flags: BTreeMap<String, Vec<String>>,
+    pub speed: Option<Speed>,
+    pub includes: Option<Includes>,
+    pub search_path: Option<String>,
+    pub declares_encoding: bool,
     pub fallbacks: Vec<Fallback>,
     pub header: Option<Header>,
     pub run: Vec<String>,
@@ -40,7 +47,7 @@ pub struct Language {
     pub runtime_mib: u32,
     pub out_of_memory: Vec<String>,
     pub trivial: Option<String>,
-    /// From the command line. They come last, so that they win.
+    /// From the command line.
     #[serde(skip)]
     pub added_flags: Vec<String>,
 }
@@ -51,6 +58,30 @@ pub struct Fallback {
     pub flags: Vec<String>,
     pub without: Vec<String>,
     pub note: String,
+    /// If all that are marked so repeat the first error, the others are not tried.
+    pub telling: bool,
+}
+
+/// Flags that make a program start sooner, and when they are known to change nothing else.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Speed {
+    pub flags: Vec<String>,
+    /// A source that builds only where the flags are safe.
+    pub probe: Option<String>,
+    /// Words that keep a source from getting them.
+    pub unless: Vec<String>,
+}
+
+/// How users name headers.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Includes {
+    /// The options whose value is a folder or a header. The first serves for the variables.
+    pub options: Vec<String>,
+    pub variables: Vec<String>,
+    /// The option that stands in for the source's own folder.
+    pub beside: String,
 }
 
 /// A header that is worth precompiling.
@@ -116,7 +147,8 @@ impl Languages {
 fn apply(rows: &mut BTreeMap<String, Table>, settings: &str) -> Result<()> {
     // Read as languages first, for errors that point into the user's file.
     let typed: BTreeMap<String, Language> = toml::from_str(settings)?;
-    for (key, changes) in toml::from_str::<BTreeMap<String, Table>>(settings)? {
+    for (key, mut changes) in toml::from_str::<BTreeMap<String, Table>>(settings)? {
+        migrate(&mut changes);
         let is_taken =
             |known: &Value| typed[&key].extensions.iter().any(|new| known.as_str() == Some(new));
         for extensions in
@@ -126,7 +158,7 @@ fn apply(rows: &mut BTreeMap<String, Table>, settings: &str) -> Result<()> {
         }
         let row = rows.entry(key).or_default();
         if changes.contains_key("flags") || changes.contains_key("build") {
-            row.retain(|key, _| !["fallbacks", "optional_flags"].contains(&key));
+            row.retain(|key, _| !ADDED_TO_FLAGS.contains(&key));
         }
         if changes.contains_key("build") {
             row.remove("header");
@@ -134,4 +166,26 @@ fn apply(rows: &mut BTreeMap<String, Table>, settings: &str) -> Result<()> {
         row.extend(changes);
     }
     Ok(())
+}
+
+/// Settings from 0.1.0 may repeat its commands for Python, which ran a compiled `program.pyc`.
+fn migrate(row: &mut Table) {
+    let is_custom = |build: &Value| !build.to_string().contains("{python_build}");
+    if row.get("build").is_some_and(is_custom) {
+        return;
+    }
+    if let Some(Value::Array(build)) = row.get_mut("build") {
+        build.retain(|word| word.as_str() != Some("{python_start}"));
+    }
+    if let Some(Value::Array(run)) = row.get_mut("run")
+        && run.iter().any(|word| word.as_str() == Some("{dir}/program.pyc"))
+    {
+        for word in run {
+            match word.as_str() {
+                Some("{dir}/program.pyc") => *word = "{dir}/{main}".into(),
+                Some("-S") => *word = "{run_flags}".into(),
+                _ => {}
+            }
+        }
+    }
 }

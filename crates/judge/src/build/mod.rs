@@ -1,30 +1,35 @@
 //! From a source to a program that can be run.
 
+mod attempt;
 pub mod cache;
 mod compile;
+mod includes;
+mod inputs;
 mod inspect;
+mod java;
 pub mod language;
 mod program;
+mod secrets;
 mod source;
 mod template;
 mod toolchain;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use cache::Cache;
 use compile::{Bench, Compiler};
 use knight_gen::terminal::{printable, shown};
 use language::{Fallback, Language, Languages};
 pub use program::Program;
+use secrets::Secrets;
 pub use source::Source;
 use source::{MAX_SOURCE_MIB, Staged};
-use tempfile::TempDir;
+use template::mentions;
 pub use toolchain::Missing;
 use toolchain::Toolchain;
 
@@ -39,6 +44,9 @@ pub const HELPER_LIMITS: Limits = Limits {
     output_bytes: knight_gen::files::MAX_TEST_MIB << 20,
 };
 
+/// A build may leave words in this file, for `{run_flags}`.
+const RUN_FLAGS: &str = "run-flags";
+
 /// A program, or what the compiler said against it.
 pub type Built<'a> = Result<Program<'a>, String>;
 
@@ -47,11 +55,8 @@ pub struct Workshop {
     pub sandbox: Sandbox,
     pub languages: Languages,
     compilers: BTreeMap<String, OnceLock<Result<Compiler>>>,
-    /// Real paths that no program may be able to read.
-    secrets: Vec<PathBuf>,
+    secrets: Secrets,
     announce: Box<dyn Fn(&str) + Sync>,
-    /// The working folder of every run: empty, and not writable.
-    empty: TempDir,
     pub cache: Cache,
 }
 
@@ -62,38 +67,21 @@ impl Workshop {
         secrets: &[&Path],
         announce: Box<dyn Fn(&str) + Sync>,
     ) -> Result<Self> {
-        let (sandbox, cache) = (Sandbox::new(contained)?, Cache::open()?);
-        let empty = cache.temporary()?;
-        fs::set_permissions(&empty, fs::Permissions::from_mode(0o500))?;
-        let own = [cache.root.clone()]
-            .into_iter()
-            .chain(std::env::home_dir().filter(|home| home.components().count() > 1));
-        let secrets = secrets
-            .iter()
-            .map(PathBuf::from)
-            .chain(own)
-            .filter_map(|path| path.canonicalize().ok())
-            .collect();
+        let cache = Cache::open()?;
+        let sandbox = Sandbox::new(contained, &cache.root, cache.temporary()?)?;
+        let secrets = if contained {
+            Secrets::new(&[secrets, &[&cache.root]].concat())
+        } else {
+            Secrets::default()
+        };
+        secrets.check_hidden_from(&Access::system())?;
         let compilers = languages.0.keys().map(|key| (key.clone(), OnceLock::new())).collect();
-        let workshop = Self { sandbox, languages, compilers, secrets, announce, empty, cache };
-        workshop.check_hidden(&Access::system())?;
-        Ok(workshop)
-    }
-
-    /// Landlock has no rule that denies, so a secret under a granted folder cannot be hidden.
-    fn check_hidden(&self, access: &Access) -> Result<()> {
-        match access.exposes(&self.secrets).filter(|_| self.sandbox.contained) {
-            None => Ok(()),
-            Some((secret, granted)) => bail!(
-                "programs must be able to read {}, and so could read {}: move it elsewhere",
-                shown(&granted),
-                shown(secret)
-            ),
-        }
+        Ok(Self { sandbox, languages, compilers, secrets, announce, cache })
     }
 
     fn bench<'a>(&'a self, language: &'a Language) -> Bench<'a> {
-        Bench { language, sandbox: &self.sandbox, cache: &self.cache, announce: &*self.announce }
+        let Self { sandbox, cache, secrets, announce, .. } = self;
+        Bench { language, sandbox, cache, secrets, announce }
     }
 
     fn compiler(&self, language: &Language) -> Result<&Compiler> {
@@ -101,7 +89,10 @@ impl Workshop {
             let mut toolchain = Toolchain::find(language)?;
             // A build that could read any file must not pass for a contained one.
             toolchain.fingerprint += if self.sandbox.contained { "" } else { " uncontained" };
-            self.check_hidden(&toolchain.access)?;
+            self.secrets.check_hidden_from(&toolchain.access)?;
+            if let Some(variable) = &language.search_path {
+                toolchain.pass_search_path(variable, |folder| self.secrets.are_apart_from(folder));
+            }
             Compiler::new(self.bench(language), toolchain)
         };
         self.compilers[&language.key].get_or_init(find).as_ref().map_err(|error| {
@@ -126,19 +117,7 @@ impl Workshop {
             source.path.file_name().filter(|_| self.languages.of(&source.path).is_some());
         let renames =
             own_name.map(|name| (staged.main().to_owned(), name.to_string_lossy().into_owned()));
-        let renames: Vec<_> = renames.into_iter().collect();
-        let mut built = self.build_staged(language, &staged, renames.clone())?;
-        // Some compilers refuse a file for a comment in an old encoding.
-        if built.is_err()
-            && let Some(mended) = staged.as_utf8()
-        {
-            built = self.build_staged(language, &mended, renames)?.map(|mut program| {
-                program.note.get_or_insert(
-                    "builds only with its bytes that are not UTF-8 replaced".to_owned(),
-                );
-                program
-            });
-        }
+        let built = self.build_staged(language, &staged, renames.into_iter().collect())?;
         if built.is_err() {
             self.prove(language)?;
         }
@@ -166,11 +145,13 @@ impl Workshop {
             Ok(entry) => entry,
             Err(errors) => return Ok(Err(program::renamed(&errors.message, &renames))),
         };
-        let values = (staged.describe(compiler.toolchain.values.clone()))
-            .with_list("flags", compiler.flags(language, &Fallback::default()))
+        let run_flags = fs::read_to_string(entry.folder.join(RUN_FLAGS)).unwrap_or_default();
+        let values = (staged.describe(compiler.toolchain.values.clone(), &language.run))
+            .with_list("flags", compiler.flags(&Fallback::default()))
+            .with_list("run_flags", run_flags.split_whitespace().map(String::from).collect())
             .with("dir", entry.folder.display());
         let start = PathBuf::from(values.text(&language.run[0]));
-        let lacks_class = language.run.iter().any(|word| word.contains("{main_class}"))
+        let lacks_class = mentions(&language.run, "{main_class}")
             && !staged.texts().any(|text| text.contains("main"));
         if lacks_class
             || (start.starts_with(&entry.folder)
@@ -180,12 +161,14 @@ impl Workshop {
         {
             return Ok(Err("error: this builds, but not into a program: it has no main function or main package".to_owned()));
         }
-        let access = compiler.toolchain.access.clone().reading([&entry.folder, self.empty.path()]);
+        let access = compiler.toolchain.access.clone().reading([&entry.folder]);
         renames.insert(0, (format!("{}/", entry.folder.display()), String::new()));
         Ok(Ok(Program {
             language,
             note: entry.note.clone(),
             named_input: staged.texts().find_map(|text| inspect::named_input(&text)),
+            encoding: staged.encoding,
+            toolchain: &compiler.toolchain,
             rules: self.sandbox.rules(&access)?,
             access,
             values,
@@ -198,7 +181,8 @@ impl Workshop {
     /// This comes before any `CE` or `RE`, which a broken toolchain would cause too.
     pub fn prove(&self, language: &Language) -> Result<&str> {
         let version = &self.compiler(language)?.toolchain.version;
-        let Some(trivial) = compile::trivial(language) else { return Ok(version) };
+        let trivial = language.trivial.as_ref().and_then(|text| Staged::sample(language, text));
+        let Some(trivial) = trivial else { return Ok(version) };
         let broken = |what: &str| {
             let first = what.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
             let flags = if language.added_flags.is_empty() { "" } else { " with these --flags" };
@@ -211,15 +195,10 @@ impl Workshop {
         let program = self
             .build_staged(language, &trivial, Vec::new())?
             .map_err(|errors| anyhow!(broken(&errors)))?;
-        let job = self.job(&program, &[], Limits { memory_kib: 256 << 10, ..HELPER_LIMITS });
+        let job = program.job(&[], Limits { memory_kib: 256 << 10, ..HELPER_LIMITS });
         let (facts, _) = self.run(&program, &job, &[])?;
         ensure!(facts.end == End::Exited(0), broken(&facts.stderr));
         Ok(version)
-    }
-
-    /// A run of `program` in the empty folder.
-    pub fn job(&self, program: &Program, arguments: &[String], limits: Limits) -> Job {
-        program.job(arguments, self.empty.path(), limits)
     }
 
     pub fn run(&self, program: &Program, job: &Job, input: &[u8]) -> Result<(Facts, Vec<u8>)> {

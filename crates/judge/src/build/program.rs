@@ -1,10 +1,11 @@
 //! A built program, and how to start it.
 
-use std::path::Path;
+use encoding_rs::Encoding;
 
 use super::cache::Entry;
 use super::language::Language;
 use super::template::Values;
+use super::toolchain::Toolchain;
 use crate::sandbox::{Access, Job, Limits, Rules};
 
 /// The most stack that the JVM takes.
@@ -16,6 +17,9 @@ pub struct Program<'a> {
     pub note: Option<String>,
     /// A file name in its source that looks like an input's.
     pub named_input: Option<String>,
+    /// The encoding that its source was saved in, if that is not UTF-8.
+    pub encoding: Option<&'static Encoding>,
+    pub toolchain: &'a Toolchain,
     pub access: Access,
     /// [`Self::access`], made once for all runs.
     pub rules: Rules,
@@ -26,18 +30,17 @@ pub struct Program<'a> {
 }
 
 impl Program<'_> {
-    /// A run in `folder`. `limits` holds the program's own memory; its runtime's is added.
-    pub fn job(&self, arguments: &[String], folder: &Path, mut limits: Limits) -> Job {
+    /// A run in a private folder. `limits` holds the program's own memory; its runtime's is added.
+    pub fn job(&self, arguments: &[String], mut limits: Limits) -> Job {
         let values = with_memory(self.values.clone(), limits.memory_kib);
         limits.memory_kib += u64::from(self.language.runtime_mib) << 10;
         Job {
             argv: [&values.command(&self.language.run), arguments].concat(),
-            env: environment(self.language, &values),
-            folder: folder.to_owned(),
+            env: environment(self.language, self.toolchain, &values),
+            folder: None,
             limits,
             forks: self.language.forks,
-            writes: false,
-            merges_errors: false,
+            builds: false,
         }
     }
 
@@ -55,10 +58,16 @@ pub(super) fn with_memory(values: Values, memory_kib: u64) -> Values {
     values.with("memory_mib", memory_kib >> 10).with("stack_kib", memory_kib.min(MAX_STACK_KIB))
 }
 
-/// Nothing of the judge's own environment is passed on.
-pub(super) fn environment(language: &Language, values: &Values) -> Vec<(String, String)> {
+/// Of the judge's own environment, only the language's search path is passed on.
+pub(super) fn environment(
+    language: &Language,
+    toolchain: &Toolchain,
+    values: &Values,
+) -> Vec<(String, String)> {
     let fixed = [("PATH", "{bin}:/usr/local/bin:/usr/bin:/bin"), ("LC_ALL", "C.UTF-8")];
-    let fixed = fixed.into_iter().filter(|(name, _)| !language.env.contains_key(*name));
-    let own = language.env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-    fixed.chain(own).map(|(name, value)| (name.to_owned(), values.text(value))).collect()
+    let fixed = fixed.map(|(name, value)| (name.to_owned(), values.text(value)));
+    let mut env: Vec<_> = fixed.into_iter().chain(toolchain.env.iter().cloned()).collect();
+    env.retain(|(name, _)| !language.env.contains_key(name));
+    env.extend(language.env.iter().map(|(name, value)| (name.clone(), values.text(value))));
+    env
 }

@@ -6,12 +6,14 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use knight_gen::files::{cleaned, read};
+use encoding_rs::{Encoding, UTF_8};
+use knight_gen::files::{cleaned, decoded, read};
 use knight_gen::terminal::shown;
 
-use super::inspect;
+use super::includes::is_header;
 use super::language::{EXECUTABLE, Language, Languages, SCRIPTS};
-use super::template::Values;
+use super::template::{Values, mentions};
+use super::{inspect, java};
 
 pub const MAX_SOURCE_MIB: u64 = 1;
 /// The name that a ready executable gets.
@@ -38,9 +40,7 @@ impl Source {
     pub fn with_headers(path: PathBuf) -> Result<Self> {
         let beside = fs::read_dir(std::path::absolute(&path)?.parent().unwrap_or(&path))?;
         let mut files: Vec<PathBuf> = beside.flatten().map(|entry| entry.path()).collect();
-        files.retain(|file| {
-            file.extension().is_some_and(|extension| extension == "h" || extension == "hpp")
-        });
+        files.retain(|file| is_header(file));
         files.sort();
         Ok(Self { files, ..Self::file(path) })
     }
@@ -66,19 +66,29 @@ impl Source {
             .any(|file| file.metadata().is_ok_and(|metadata| metadata.len() > MAX_SOURCE_MIB << 20))
     }
 
-    /// A text file as saved on Unix, with the constants filled in.
-    fn text(&self, file: &Path) -> Result<Vec<u8>> {
-        let fill = |text: String| {
-            self.constants.iter().fold(text, |text, (name, value)| text.replace(name, value))
-        };
-        let text = String::from_utf8(cleaned(&read(file, MAX_SOURCE_MIB)?));
-        Ok(text.map_or_else(|error| error.into_bytes(), |text| fill(text).into()))
+    /// A text file as its author saw it, in UTF-8 with LF line ends and the constants filled in;
+    /// and the encoding that it was saved in.
+    fn text(&self, file: &Path, language: &Language) -> Result<(Vec<u8>, &'static Encoding)> {
+        let bytes = cleaned(&read(file, MAX_OTHER_FILE_MIB)?);
+        let (text, encoding) = decoded(&bytes);
+        if encoding != UTF_8
+            && language.declares_encoding
+            && inspect::declares_other_encoding(&text)
+        {
+            return Ok((bytes, encoding));
+        }
+        let fill = |text: String, (name, value): &(String, String)| text.replace(name, value);
+        Ok((self.constants.iter().fold(text, fill).into(), encoding))
     }
 
     pub fn stage(&self, language: &Language, languages: &Languages) -> Result<Staged> {
         let mut staged = match languages.of(&self.path) {
             _ if self.path.is_dir() => Staged::default(),
-            Some((_, extension)) => Staged::text(language, extension, self.text(&self.path)?),
+            Some((_, extension)) => {
+                let (text, encoding) = self.text(&self.path, language)?;
+                let encoding = (encoding != UTF_8).then_some(encoding);
+                Staged { encoding, ..Staged::text(language, extension, text) }
+            }
             None => Staged::single(PROGRAM.to_owned(), read(&self.path, MAX_OTHER_FILE_MIB)?),
         };
         for file in &self.files {
@@ -86,14 +96,21 @@ impl Source {
             let name = name
                 .and_then(Path::to_str)
                 .with_context(|| format!("{} needs a UTF-8 name", shown(file)))?;
-            let bytes = read(file, MAX_OTHER_FILE_MIB)?;
+            let mut bytes = read(file, MAX_OTHER_FILE_MIB)?;
             let is_source = languages.of(file).is_some();
-            let is_text = is_source
-                || (bytes.len() as u64 <= MAX_SOURCE_MIB << 20 && str::from_utf8(&bytes).is_ok());
-            staged.files.push((name.to_owned(), if is_text { self.text(file)? } else { bytes }));
+            let is_small = bytes.len() as u64 <= MAX_SOURCE_MIB << 20;
+            if is_source || (is_small && (is_header(file) || str::from_utf8(&bytes).is_ok())) {
+                let encoding;
+                (bytes, encoding) = self.text(file, language)?;
+                staged.encoding = staged.encoding.or((encoding != UTF_8).then_some(encoding));
+            }
+            staged.files.push((name.to_owned(), bytes));
             // A name that starts with `-` or `@` must not be taken for an option.
             staged.sources.extend(is_source.then(|| format!("./{name}")));
         }
+        let real = self.path.canonicalize()?;
+        staged.origin = if real.is_dir() { Some(real) } else { real.parent().map(Path::to_owned) };
+        staged.own_name = self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok(staged)
     }
 }
@@ -111,24 +128,34 @@ pub fn is_executable(path: &Path) -> bool {
 pub struct Staged {
     pub files: Vec<(String, Vec<u8>)>,
     sources: Vec<String>,
+    /// The folder that the sources came from.
+    pub origin: Option<PathBuf>,
+    /// The user's name for the file or folder, without its extension.
+    own_name: String,
+    /// The encoding that they were saved in, if that is not UTF-8.
+    pub encoding: Option<&'static Encoding>,
 }
 
 impl Staged {
     pub fn single(name: String, bytes: Vec<u8>) -> Self {
-        Self { sources: vec![name.clone()], files: vec![(name, bytes)] }
+        Self { sources: vec![name.clone()], files: vec![(name, bytes)], ..Self::default() }
     }
 
     /// One source under a fixed name, so that no file name can upset a compiler.
     pub fn text(language: &Language, extension: &str, text: Vec<u8>) -> Self {
         let name = language.source.as_ref().map_or(format!("solution.{extension}"), |template| {
-            let public = inspect::classes(&String::from_utf8_lossy(&text))
-                .public
-                .filter(|name| name.len() < 200);
+            let public =
+                java::public_class(&String::from_utf8_lossy(&text)).filter(|name| name.len() < 200);
             Values::default()
                 .with("public_class", public.as_deref().unwrap_or("Main"))
                 .text(template)
         });
         Self::single(name, text)
+    }
+
+    /// A program from the language's own row.
+    pub fn sample(language: &Language, text: &str) -> Option<Self> {
+        Some(Self::text(language, language.extensions.first()?, text.into()))
     }
 
     /// The name of the source to start from.
@@ -151,23 +178,18 @@ impl Staged {
         sources.map(|(_, bytes)| String::from_utf8_lossy(bytes))
     }
 
-    /// The same with U+FFFD for whatever is not UTF-8 in a source, if there is any such thing.
-    pub fn as_utf8(&self) -> Option<Self> {
-        let mend = |(name, bytes): &(String, Vec<u8>)| match self.is_source(name) {
-            true => (name.clone(), String::from_utf8_lossy(bytes).into_owned().into()),
-            false => (name.clone(), bytes.clone()),
-        };
-        let files: Vec<_> = self.files.iter().map(mend).collect();
-        (files != self.files).then(|| Self { files, sources: self.sources.clone() })
+    /// The class to start from, if the sources are Java and have one.
+    pub fn main_class(&self) -> Option<String> {
+        java::main_class(&self.texts().collect::<Vec<_>>(), &self.own_name)
     }
 
-    /// `values` with `{sources}`, `{main}` and `{main_class}`.
-    pub fn describe(&self, values: Values) -> Values {
-        let main_class = self.texts().find_map(|text| inspect::classes(&text).main);
-        values
-            .with_list("sources", self.sources.clone())
-            .with("main", self.main())
-            .with("main_class", main_class.as_deref().unwrap_or("Main"))
+    /// `values` with `{sources}`, `{main}` and, if `command` asks for it, `{main_class}`.
+    pub fn describe(&self, values: Values, command: &[String]) -> Values {
+        let values = values.with_list("sources", self.sources.clone()).with("main", self.main());
+        match mentions(command, "{main_class}") {
+            true => values.with("main_class", self.main_class().as_deref().unwrap_or("Main")),
+            false => values,
+        }
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {

@@ -37,3 +37,7 @@ impl Values {
         template.iter().flat_map(fill).collect()
     }
 }
+
+pub fn mentions<'a>(words: impl IntoIterator<Item = &'a String>, placeholder: &str) -> bool {
+    words.into_iter().any(|word| word.contains(placeholder))
+}

@@ -5,17 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use knight_gen::terminal::printable;
+use knight_gen::terminal::{printable, shown};
 
 use super::language::Language;
 use super::template::Values;
 use crate::sandbox::Access;
-
-/// Scripts that the built-in languages pass to their tools, by the names of their placeholders.
-const SCRIPTS: [(&str, &str); 2] = [
-    ("python_build", include_str!("python_build.py")),
-    ("python_start", include_str!("python_start.py")),
-];
 
 pub struct Toolchain {
     /// The first line that the version command prints.
@@ -25,6 +19,10 @@ pub struct Toolchain {
     /// `{tool}`, `{bin}`, and `{1}`, `{2}`, ... for the lines that `locate` printed.
     pub values: Values,
     pub access: Access,
+    /// The language's search path, as far as programs get it.
+    pub env: Vec<(String, String)>,
+    /// What was left out of that path, as a clause.
+    pub withheld: Option<String>,
 }
 
 /// A language's tool is not installed.
@@ -34,9 +32,8 @@ pub struct Missing(pub String);
 
 impl Toolchain {
     pub fn find(language: &Language) -> Result<Self> {
-        let mut values = SCRIPTS
-            .iter()
-            .fold(Values::default(), |values, (name, text)| values.with(name, text))
+        let mut values = Values::default()
+            .with("python_build", include_str!("python_build.py"))
             .with("bin", "/usr/bin");
         let mut access = Access::system();
         let mut modified = None;
@@ -56,12 +53,14 @@ impl Toolchain {
             for (number, line) in (1..).zip(located?.lines()) {
                 values = values.with(&format!("{number}"), line);
             }
+            let found = tool.clone();
             tool = match &language.located {
                 Some(template) => values.text(template).into(),
-                None => behind_links(tool)?,
+                None => past_ccache(tool)?,
             };
-            let real =
-                tool.canonicalize().with_context(|| format!("cannot find {}", tool.display()))?;
+            let real = tool
+                .canonicalize()
+                .with_context(|| format!("cannot find what {} runs", shown(&found)))?;
             modified = real.metadata()?.modified().ok();
             values = values
                 .with("bin", real.parent().unwrap_or(&real).display())
@@ -77,17 +76,42 @@ impl Toolchain {
             fingerprint,
             values,
             access,
+            env: Vec::new(),
+            withheld: None,
         })
+    }
+
+    /// Passes on the folders in a variable such as `PYTHONPATH` that `is_safe` to read.
+    pub fn pass_search_path(&mut self, variable: &str, is_safe: impl Fn(&Path) -> bool) {
+        let (passed, withheld): (Vec<_>, Vec<_>) =
+            folders_in(variable).into_iter().partition(|folder| is_safe(folder));
+        self.withheld = withheld.first().map(|folder| {
+            format!("{} is left out of {variable}, as it holds tests or solutions", shown(folder))
+        });
+        if let Ok(joined) = std::env::join_paths(&passed)
+            && !passed.is_empty()
+        {
+            self.env.push((variable.to_owned(), joined.to_string_lossy().into_owned()));
+            self.access.read.extend(passed);
+        }
     }
 }
 
-/// The file behind `tool`, unless that is ccache, which goes by the name it is called under and
-/// needs a cache of its own: then the next tool of that name.
-fn behind_links(tool: PathBuf) -> Result<PathBuf> {
-    let others = which::which_all(tool.file_name().unwrap_or_default())?;
-    let mut real =
-        [tool.clone()].into_iter().chain(others).filter_map(|path| path.canonicalize().ok());
-    Ok(real.find(|path| !path.ends_with("ccache")).unwrap_or(tool.clone()))
+/// The real paths of the existing folders that an environment variable lists.
+pub fn folders_in(variable: &str) -> Vec<PathBuf> {
+    let list = std::env::var_os(variable).unwrap_or_default();
+    std::env::split_paths(&list).filter_map(|folder| folder.canonicalize().ok()).collect()
+}
+
+/// `tool`, unless it leads to ccache, which needs a cache of its own: then the next of that name.
+/// A link stays a link, since a tool such as Clang goes by the name it is called under.
+fn past_ccache(tool: PathBuf) -> Result<PathBuf> {
+    let is_ccache = |path: &PathBuf| path.canonicalize().is_ok_and(|real| real.ends_with("ccache"));
+    if !is_ccache(&tool) {
+        return Ok(tool);
+    }
+    let mut others = which::which_all(tool.file_name().unwrap_or_default())?;
+    Ok(std::path::absolute(others.find(|path| !is_ccache(path)).unwrap_or(tool.clone()))?)
 }
 
 /// Runs one of the language's own commands outside the sandbox, and returns what it prints.

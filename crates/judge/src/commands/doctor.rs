@@ -6,19 +6,18 @@ use knight_gen::terminal::{printable, shown};
 use super::outputs::write_all;
 use super::session::languages;
 use crate::build::language::default_settings;
-use crate::build::{Workshop, cache};
+use crate::build::{Missing, Workshop, cache};
 use crate::cli::Tools;
 use crate::exit::Exit;
 use crate::judging::Crew;
-use crate::sandbox::protections;
 
 pub fn run(tools: &Tools) -> Result<Exit> {
     let open = |contained| Workshop::new(contained, languages(tools)?, &[], Box::new(|_| ()));
     let (workshop, protection, exit) = match open(!tools.no_sandbox) {
-        Ok(workshop) if tools.no_sandbox => {
-            (workshop, "limits only (--no-sandbox)".to_owned(), Exit::Done)
+        Ok(workshop) => {
+            let protection = workshop.sandbox.protections()?;
+            (workshop, protection, Exit::Done)
         }
-        Ok(workshop) => (workshop, protections()?, Exit::Done),
         Err(error) => (open(false)?, format!("none: {error:#}"), Exit::ToolFailed),
     };
 
@@ -27,7 +26,8 @@ pub fn run(tools: &Tools) -> Result<Exit> {
     let rows = Crew::new(4).map(&languages, |language| {
         let state = match workshop.prove(language) {
             Ok(version) => format!("ok       {version}"),
-            Err(error) => format!("missing  {error:#}"),
+            Err(error) if error.is::<Missing>() => format!("missing  {error:#}"),
+            Err(error) => format!("broken   {error:#}"),
         };
         format!("  {}\n", printable(format!("{:<11} {state}", language.key).trim_end()))
     });

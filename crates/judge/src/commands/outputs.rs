@@ -1,10 +1,11 @@
 //! Sends a report where the command line says.
 
+use std::fs::File;
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use knight_gen::files::{read_text, write_file};
+use knight_gen::files::write_file;
 use knight_gen::terminal::shown;
 
 use crate::cli::{Judging, Reports};
@@ -19,18 +20,45 @@ fn is_stdout(path: &Path) -> bool {
     path == Path::new("-") || path == Path::new("/dev/stdout")
 }
 
-/// Whether `path` is free, or holds what looks like an earlier report.
-fn may_replace(path: &Path) -> bool {
-    let is_named_so = ["json", "xml", "csv", "html"]
-        .iter()
-        .any(|known| path.extension().is_some_and(|e| e == *known));
-    let starts_so = |text: String| {
-        text.is_empty()
-            || ["{\n  \"schema\"", "<?xml", "<!doctype", "solution,"]
-                .iter()
-                .any(|start| text.starts_with(start))
+/// Whether `path` holds an earlier report. It is an error if it holds anything else to lose.
+fn holds_report(path: &Path) -> Result<bool> {
+    let kept = |what: &str| refuse!("{} {what}; it will not be overwritten", shown(path));
+    let Ok(file) = path.metadata() else {
+        return if path.is_symlink() { kept("is a link to nothing") } else { Ok(false) };
     };
-    !path.is_dir() && (!path.is_file() || is_named_so || read_text(path, 256).is_ok_and(starts_so))
+    if file.is_dir() {
+        kept("is a folder")
+    } else if !file.is_file() {
+        Ok(false)
+    } else if file.len() > 0 && !File::open(path).is_ok_and(report::is_report) {
+        kept("exists and is not a report")
+    } else if file.permissions().readonly() {
+        kept("is read-only")
+    } else {
+        Ok(file.len() > 0)
+    }
+}
+
+/// The same for every spelling of one file, whether it exists or not.
+fn identity(path: &Path) -> PathBuf {
+    let beside =
+        || Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?));
+    match is_stdout(path) {
+        true => PathBuf::new(),
+        false => path.canonicalize().ok().or_else(beside).unwrap_or(path.to_owned()),
+    }
+}
+
+/// Writes a report, unless it is unfinished and would replace an earlier one.
+fn write_report(path: &Path, bytes: &[u8], is_finished: bool) -> Result<()> {
+    if is_stdout(path) {
+        write_all(io::stdout(), bytes)
+    } else if holds_report(path)? && !is_finished {
+        let note = format!("note: interrupted, so the earlier {} is kept\n", shown(path));
+        write_all(io::stderr(), note.as_bytes())
+    } else {
+        write_file(path, |file| Ok(file.write_all(bytes)?))
+    }
 }
 
 /// Writes `bytes`. A reader that has left changes no exit code.
@@ -55,12 +83,12 @@ impl<'a> Outputs<'a> {
             .filter_map(|(path, format)| Some((path.as_deref()?, format)))
             .collect();
         for (index, (path, _)) in outputs.iter().enumerate() {
-            if outputs[..index].iter().any(|(earlier, _)| earlier == path) {
+            if outputs[..index].iter().any(|(earlier, _)| identity(earlier) == identity(path)) {
                 refuse!("two reports cannot both go to {}", shown(path));
             }
             // `--json a.cpp b.cpp` is an easy slip, and must not cost anyone their source.
-            if !is_stdout(path) && !may_replace(path) {
-                refuse!("{} exists and is not a report; it will not be overwritten", shown(path));
+            if !is_stdout(path) {
+                holds_report(path)?;
             }
         }
         Ok(Self(outputs))
@@ -72,11 +100,10 @@ impl<'a> Outputs<'a> {
             true => write_all(anstream::stderr(), text.as_bytes()),
             false => write_all(anstream::stdout(), text.as_bytes()),
         };
+        let is_finished = report.exit() != Exit::Interrupted;
         for (path, format) in &self.0 {
-            written = written.and(format(report).and_then(|bytes| match is_stdout(path) {
-                true => write_all(io::stdout(), &bytes),
-                false => write_file(path, |file| Ok(file.write_all(&bytes)?)),
-            }));
+            written = written
+                .and(format(report).and_then(|bytes| write_report(path, &bytes, is_finished)));
         }
         written.map(|()| report.exit())
     }

@@ -99,6 +99,7 @@ impl<'a> Session<'a> {
 /// The valid tests at `path`, or the problem's own. The faults of the others go into `report`.
 pub fn valid_tests(court: &Court, path: Option<&Path>, report: &mut Report) -> Result<Vec<Test>> {
     let mut set = court.problem.tests(path).map_err(bad_call)?;
+    court.workshop.sandbox.hide(&set.answer_files);
     if court.validators.judge_input() {
         let faults = court.crew.map(&set.tests, |test| court.validators.input_fault(test));
         let faults = faults.into_iter().collect::<Result<Vec<_>>>()?;

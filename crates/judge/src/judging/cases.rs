@@ -73,11 +73,8 @@ impl<'a> Cases<'a> {
         arguments: &[String],
         input: &[u8],
     ) -> Result<Result<Vec<u8>>> {
-        let (facts, output) = self.workshop.run(
-            program,
-            &self.workshop.job(program, arguments, HELPER_LIMITS),
-            input,
-        )?;
+        let (facts, output) =
+            self.workshop.run(program, &program.job(arguments, HELPER_LIMITS), input)?;
         Ok(if facts.end == End::Exited(0) { Ok(output) } else { Err(anyhow!(ending(&facts))) })
     }
 

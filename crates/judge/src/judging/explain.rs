@@ -14,7 +14,7 @@ use crate::compare::only_blanks_differ;
 use crate::problem::Test;
 use crate::report::{Failure, excerpt};
 use crate::sandbox::Company;
-use crate::verdict::Verdict;
+use crate::verdict::{Verdict, refusal_clause};
 
 const SHRINK_BUDGET: Duration = Duration::from_secs(4);
 const HINT_BUDGET: Duration = Duration::from_secs(15);
@@ -67,7 +67,7 @@ pub fn explain(trial: &Trial, cases: &Cases, find: Find) -> (Failure, Test) {
         && !comparison.accepts(&test.answer, &outcome.output);
     let failure = Failure {
         test: first.name.clone(),
-        message: message(trial, &test, &outcome),
+        message: message(trial, &test, &outcome) + &withheld(trial, &outcome),
         input: excerpt::start(&test.input),
         expected: excerpt::start(&test.answer),
         actual: excerpt::start(&outcome.output),
@@ -116,6 +116,15 @@ fn message(trial: &Trial, test: &Test, outcome: &Outcome) -> String {
     }
 }
 
+/// What the program was kept from, if that may be why it failed.
+fn withheld(trial: &Trial, outcome: &Outcome) -> String {
+    let refusal =
+        refusal_clause(&outcome.facts).map(|clause| trial.program.in_users_terms(&clause));
+    let folder =
+        trial.program.toolchain.withheld.as_ref().filter(|_| outcome.verdict == Verdict::RE);
+    refusal.or(folder.map(|clause| format!("; {clause}"))).unwrap_or_default()
+}
+
 fn hint(trial: &Trial, test: &Test, outcome: &Outcome) -> Option<Hint> {
     if !matches!(outcome.verdict, Verdict::WA | Verdict::RE)
         || only_blanks_differ(&test.answer, &outcome.output)
@@ -125,7 +134,7 @@ fn hint(trial: &Trial, test: &Test, outcome: &Outcome) -> Option<Hint> {
     let started = Instant::now();
     trial.court.problem.generator?.diagnose(&test.input, &mut |input| match (started.elapsed()
         < HINT_BUDGET)
-        .then(|| trial.run(input, &[], Company::Shared))
+        .then(|| trial.run(input, Company::Shared))
     {
         Some(Ok(Outcome { verdict: Verdict::AC, output, .. })) => {
             Observed::Output(output[..output.len().min(1 << 20)].to_vec())

@@ -1,12 +1,13 @@
 //! One built solution against single tests.
 
 use anyhow::Result;
+use knight_gen::files::decoded;
 
 use super::court::Court;
 use crate::build::Program;
 use crate::compare::{Comparison, only_blanks_differ};
 use crate::problem::Test;
-use crate::sandbox::{Company, Facts, Stop};
+use crate::sandbox::{Company, Facts, Job, Stop};
 use crate::verdict::{self, Limits, Verdict};
 
 pub struct Trial<'a> {
@@ -36,17 +37,33 @@ impl<'a> Trial<'a> {
     }
 
     /// Runs the program without looking at what it prints: `AC` means that it ended well.
-    pub fn run(&self, input: &[u8], arguments: &[String], company: Company) -> Result<Outcome> {
-        let workshop = self.court.workshop;
-        let job = workshop.job(&self.program, arguments, self.limits.enforced(company));
-        let (facts, output) = workshop.sandbox.run(&job, &self.program.rules, input, company)?;
-        let breach = verdict::breach(&facts, output.len(), self.limits, self.program.language);
+    pub fn run(&self, input: &[u8], company: Company) -> Result<Outcome> {
+        self.run_job(
+            &self.program.job(&[], self.limits.enforced(company)),
+            input,
+            self.limits,
+            company,
+        )
+    }
+
+    fn run_job(
+        &self,
+        job: &Job,
+        input: &[u8],
+        limits: Limits,
+        company: Company,
+    ) -> Result<Outcome> {
+        let sandbox = &self.court.workshop.sandbox;
+        let (facts, output) = sandbox.run(job, &self.program.rules, input, company)?;
+        let breach = verdict::breach(&facts, output.len(), limits, self.program.language);
         let (verdict, reason) = breach.unwrap_or((Verdict::AC, String::new()));
         Ok(Outcome { verdict, reason, facts, output })
     }
 
     pub fn judge(&self, test: &Test, company: Company) -> Result<Outcome> {
-        let mut outcome = self.run(&test.input, &test.settings.arguments, company)?;
+        let limits = self.limits.fitting(&test.answer);
+        let job = self.program.job(&test.settings.arguments, limits.enforced(company));
+        let mut outcome = self.run_job(&job, &test.input, limits, company)?;
         if outcome.verdict == Verdict::AC
             && let Some(reason) = self.fault_in(&outcome.output, test)?
         {
@@ -57,7 +74,25 @@ impl<'a> Trial<'a> {
                     false => (Verdict::WA, reason),
                 };
         }
+        if outcome.verdict != Verdict::AC {
+            verdict::check_inherited_limits(&job, &outcome.facts)?;
+        }
         Ok(outcome)
+    }
+
+    /// Sources are built as UTF-8, so an answer in another encoding counts as its text too: read as
+    /// it seems to be saved, or as the source was.
+    fn matches_as_text(&self, output: &[u8], test: &Test) -> bool {
+        if self.court.exact || str::from_utf8(&test.answer).is_ok() {
+            return false;
+        }
+        let as_source =
+            self.program.encoding.map(|encoding| encoding.decode(&test.answer).0.into());
+        let mut texts = as_source.into_iter().chain([decoded(&test.answer).0]);
+        texts.any(|text| {
+            !text.contains(char::REPLACEMENT_CHARACTER)
+                && self.comparison(test).accepts(text.as_bytes(), output)
+        })
     }
 
     pub fn comparison(&self, test: &Test) -> Comparison {
@@ -71,6 +106,7 @@ impl<'a> Trial<'a> {
         }
         let reason = match output {
             _ if self.comparison(test).accepts(&test.answer, output) => return Ok(None),
+            _ if self.matches_as_text(output, test) => return Ok(None),
             [] => "printed nothing",
             _ if only_blanks_differ(&test.answer, output) => {
                 "printed the right answer but for the spacing: only blanks differ"

@@ -9,6 +9,7 @@ use knight_gen::terminal::{printable, shown};
 use crate::build::{HELPER_LIMITS, Missing, Program, Source, Workshop};
 use crate::problem::{Problem, Test};
 use crate::sandbox::{Company, End, Facts};
+use crate::verdict::check_inherited_limits;
 
 const VALID: End = End::Exited(42);
 const WRONG: End = End::Exited(43);
@@ -55,9 +56,12 @@ impl<'a> Validators<'a> {
             let own =
                 names.iter().find_map(|name| by_name.get(name.and_then(|name| name.to_str())?));
             let arguments = [own.map_or(&[][..], Vec::as_slice), &test.settings.arguments].concat();
-            let job = self.workshop.job(program, &arguments, HELPER_LIMITS);
+            let job = program.job(&arguments, HELPER_LIMITS);
             let (facts, printed) = self.workshop.run(program, &job, &test.input)?;
             if facts.end != VALID {
+                if facts.end != WRONG {
+                    check_inherited_limits(&job, &facts)?;
+                }
                 let said =
                     excerpt(&format!("{}{}", facts.stderr, String::from_utf8_lossy(&printed)));
                 return Ok(Some(format!(
@@ -83,8 +87,8 @@ impl<'a> Validators<'a> {
             let mut arguments: Vec<String> =
                 paths.iter().map(|path| path.display().to_string()).collect();
             arguments.extend(test.settings.output_validator_arguments.iter().cloned());
-            let mut job = program.job(&arguments, feedback, HELPER_LIMITS);
-            job.writes = true;
+            let mut job = program.job(&arguments, HELPER_LIMITS);
+            job.folder = Some(feedback.clone());
             let access = program.access.clone().reading([folder.path()]).writing([feedback]);
             let sandbox = &self.workshop.sandbox;
             let (facts, _) =
@@ -125,5 +129,6 @@ pub fn ending(facts: &Facts) -> String {
         Some(limit) => format!("was stopped at its {} limit", format!("{limit:?}").to_lowercase()),
         None => crate::verdict::describe(facts.end),
     };
+    let how = how + &crate::verdict::refusal_clause(facts).unwrap_or_default();
     format!("it {how}{}", excerpt(facts.stderr.lines().next_back().unwrap_or_default()))
 }

@@ -5,7 +5,7 @@ mod metadata;
 mod package;
 mod test_set;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,8 +23,12 @@ use crate::compare::Comparison;
 use crate::verdict::Limits;
 
 /// The limits of a problem that states none.
-const DEFAULT_LIMITS: Limits =
-    Limits { time: Duration::from_secs(2), memory_mib: 1024, output_mib: 16 };
+const DEFAULT_LIMITS: Limits = Limits {
+    time: Duration::from_secs(2),
+    memory_mib: 1024,
+    output_mib: 16,
+    output_is_stated: false,
+};
 
 pub struct Problem {
     pub name: String,
@@ -46,7 +50,7 @@ pub struct Problem {
 
 enum OwnTests {
     DefaultSuite,
-    Plain(std::path::PathBuf),
+    Plain(PathBuf),
     Package(Vec<(knight_gen::files::Pair, Arc<Settings>)>),
 }
 
@@ -103,6 +107,7 @@ impl Problem {
             time: time.unwrap_or(DEFAULT_LIMITS.time),
             memory_mib: memory.unwrap_or(DEFAULT_LIMITS.memory_mib),
             output_mib: flags.output_mib.or(stated.output_mib).unwrap_or(DEFAULT_LIMITS.output_mib),
+            output_is_stated: flags.output_mib.or(stated.output_mib).is_some(),
         };
         self.slow_factor =
             builtin.filter(|_| flags.time.is_none()).map_or(1, |limits| limits.slow_factor);
@@ -160,19 +165,20 @@ impl Problem {
         let found = find_tests(path, links)?;
         let pairs = found.pairs.iter().map(|pair| (pair, &self.settings));
         let mut set = TestSet::read(pairs, self.generator, Mode::Forgiving)?;
-        for (files, what) in [
-            (found.orphans, "has no input"),
-            (found.unplaced, "is neither input nor answer by its name"),
-        ] {
-            if let [first, rest @ ..] = &files[..] {
-                let others = if rest.is_empty() {
-                    String::new()
-                } else {
-                    format!(", like {} more", rest.len())
-                };
-                set.notes.push(format!("{} {what}{others}", shown(first)));
-            }
-        }
+        let unused = [
+            (&found.orphans, "has no input"),
+            (&found.unplaced, "is neither input nor answer by its name"),
+            (&found.unused, "is not used: its input has another answer file"),
+        ];
+        set.notes.extend(unused.iter().filter_map(|(files, what)| remark_on(files, what)));
         Ok(set)
     }
+}
+
+/// Says `what` of the first of `files`, and counts the others.
+fn remark_on(files: &[PathBuf], what: &str) -> Option<String> {
+    let (first, rest) = files.split_first()?;
+    let others =
+        if rest.is_empty() { String::new() } else { format!(", like {} more", rest.len()) };
+    Some(format!("{} {what}{others}", shown(first)))
 }

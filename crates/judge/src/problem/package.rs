@@ -10,8 +10,8 @@ use knight_gen::package::{KEYWORD_PREFIX, OUTPUT_VALIDATOR};
 use knight_gen::terminal::shown;
 
 use super::metadata::{self, Group, Metadata, words};
-use super::{Overrides, OwnTests, Problem, Settings, expectation};
-use crate::build::Source;
+use super::{Overrides, OwnTests, Problem, Settings, expectation, remark_on};
+use crate::build::{Source, cache};
 use crate::compare::{Comparison, TokenRules};
 
 const UNSUPPORTED_FOLDERS: [(&str, &str); 3] = [
@@ -19,6 +19,22 @@ const UNSUPPORTED_FOLDERS: [(&str, &str); 3] = [
     ("static_validator", "static validators"),
     ("graders", "graders"),
 ];
+
+/// The folders in which a file that looks like a test is none.
+const OTHER_PARTS: [&str; 9] = [
+    "attachments",
+    "generators",
+    "input_format_validators",
+    "input_validators",
+    "output_validator",
+    "output_validators",
+    "problem_statement",
+    "statement",
+    "submissions",
+];
+/// The [`cache::key`] of the output validator in packages from 0.1.0. It overlooks a CR within a
+/// line, so the judge's own comparison takes its place too.
+const FIRST_OUTPUT_VALIDATOR: &str = "6d1c61cae204a14e62b0d597f9579537";
 
 pub fn is_package(root: &Path) -> bool {
     ["problem.yaml", "data/secret", "data/sample"].iter().any(|part| root.join(part).exists())
@@ -58,11 +74,12 @@ pub fn read(root: &Path, problem: &mut Problem) -> Result<Overrides> {
 
     // The validators that `gen package` ships do what the judge does without starting a process.
     let shipped = problem.generator.map_or(Vec::new(), |generator| generator.assets().files);
-    problem
-        .input_validators
-        .retain(|validator| !shipped.iter().any(|(_, text)| consists_of(validator, text)));
+    problem.input_validators.retain(|validator| {
+        !only_text(validator).is_some_and(|own| shipped.iter().any(|(_, text)| *text == own))
+    });
     if let [only] = &problem.output_validators[..]
-        && consists_of(only, OUTPUT_VALIDATOR)
+        && let Some(text) = only_text(only)
+        && (text == OUTPUT_VALIDATOR || cache::key([text.as_bytes()]) == FIRST_OUTPUT_VALIDATOR)
     {
         problem.output_validators.clear();
     }
@@ -70,8 +87,9 @@ pub fn read(root: &Path, problem: &mut Problem) -> Result<Overrides> {
     let mut groups = Groups { package: &package, is_custom, known: HashMap::new() };
     problem.settings = groups.of(&root.join("data/secret"))?.1;
     let with_settings = |pair: Pair| groups.of_test(&pair.input).map(|settings| (pair, settings));
-    problem.own_tests =
-        OwnTests::Package(package.pairs()?.into_iter().map(with_settings).collect::<Result<_>>()?);
+    problem.own_tests = OwnTests::Package(
+        package.pairs(&mut problem.notes)?.into_iter().map(with_settings).collect::<Result<_>>()?,
+    );
 
     let submissions =
         package.programs("submissions").into_iter().filter(|folder| folder.path.is_dir());
@@ -81,10 +99,12 @@ pub fn read(root: &Path, problem: &mut Problem) -> Result<Overrides> {
     Ok(limits)
 }
 
-fn consists_of(source: &Source, text: &str) -> bool {
+/// The text of a program that has one file.
+fn only_text(source: &Source) -> Option<String> {
     let files =
         if source.files.is_empty() { std::slice::from_ref(&source.path) } else { &source.files };
-    matches!(files, [only] if read_text(only, 1).is_ok_and(|own| own == text))
+    let [only] = files else { return None };
+    read_text(only, 1).ok()
 }
 
 impl Package<'_> {
@@ -112,15 +132,6 @@ impl Package<'_> {
     /// What is missing, and what is there but plays no part.
     fn remarks(&self, problem: &Problem) -> Vec<String> {
         let lacks = |folder: &str| self.under(self.root.join(folder)).next().is_none();
-        let stray = self.under(self.root.join("data")).find(|file| {
-            let group =
-                file.strip_prefix(self.root).ok().and_then(|path| path.iter().nth(1)?.to_str());
-            let is_known = |group: &str| {
-                ["sample", "secret", "bad"].contains(&group) || group.contains("valid")
-            };
-            file.extension().is_some_and(|extension| extension == "in")
-                && !group.is_some_and(is_known)
-        });
         let remarks = [
             (!self.root.join("problem.yaml").exists(), "the package has no problem.yaml"),
             (problem.input_validators.is_empty(), "the package has no input validator"),
@@ -131,10 +142,10 @@ impl Package<'_> {
             ),
         ];
         (remarks.iter().filter(|remark| remark.0).map(|remark| remark.1.to_owned()))
-            .chain(stray.map(|file| {
+            .chain(self.stray_test().map(|file| {
                 format!(
                     "tests outside data/sample and data/secret, such as {}, are not run",
-                    shown(file)
+                    shown(&file)
                 )
             }))
             .chain(
@@ -198,15 +209,48 @@ impl Package<'_> {
         })
     }
 
-    fn pairs(&self) -> Result<Vec<Pair>> {
+    /// The name of the folder under `data` that `file` lies in, in lower case.
+    fn group_of(&self, file: &Path) -> Option<String> {
+        let folder = file.parent()?.strip_prefix(self.root.join("data")).ok()?;
+        Some(folder.iter().next()?.to_string_lossy().to_lowercase())
+    }
+
+    /// The tests. A file among them that looks like part of one, and is not, is an error or a note.
+    fn pairs(&self, notes: &mut Vec<String>) -> Result<Vec<Pair>> {
         let data = self.root.join("data");
-        let is_data = |file: &&PathBuf| {
-            file.extension().is_some_and(|e| e == "in" || e == "ans" || e == "out")
+        let is_in =
+            |file: &PathBuf, group: &str| self.group_of(file).is_some_and(|own| own == group);
+        let judged =
+            self.under(&data).filter(|file| is_in(file, "sample") || is_in(file, "secret"));
+        let mut found = pair_up(&data, &judged.cloned().collect::<Vec<_>>())?;
+        // A sample may be there only to be shown.
+        let (secret, samples): (Vec<_>, Vec<_>) =
+            found.orphans.into_iter().partition(|file| is_in(file, "secret"));
+        if let Some(remark) = remark_on(&secret, "has no input") {
+            bail!(remark);
+        }
+        notes.extend(remark_on(&samples, "has no input"));
+        notes.extend(remark_on(&found.unplaced, "is neither input nor answer by its name"));
+        found
+            .pairs
+            .sort_by_cached_key(|pair| (is_in(&pair.input, "secret"), PathBuf::from(&pair.name)));
+        Ok(found.pairs)
+    }
+
+    /// An input outside the folders that the format has for it.
+    fn stray_test(&self) -> Option<PathBuf> {
+        let is_outside = |file: &&PathBuf| match self.group_of(file) {
+            Some(group) => {
+                !["sample", "secret", "bad"].contains(&&*group) && !group.contains("valid")
+            }
+            None => !OTHER_PARTS.iter().any(|part| file.starts_with(self.root.join(part))),
         };
-        let judged = self.under(data.join("sample")).chain(self.under(data.join("secret")));
-        let mut pairs = pair_up(&data, &judged.filter(is_data).cloned().collect::<Vec<_>>())?.pairs;
-        pairs.sort_by(|a, b| Path::new(&a.name).cmp(Path::new(&b.name)));
-        Ok(pairs)
+        let mut outside = self.files.iter().filter(is_outside);
+        let is_input = |file: &&PathBuf| {
+            pair_up(self.root, std::slice::from_ref(file))
+                .is_ok_and(|found| !found.pairs.is_empty())
+        };
+        outside.find(is_input).cloned()
     }
 }
 

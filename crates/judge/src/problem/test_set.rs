@@ -1,7 +1,7 @@
 //! Tests in memory, read from files as people save them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -50,6 +50,8 @@ pub struct TestSet {
     /// What is wrong with the tests that were left out.
     pub faults: Vec<String>,
     pub notes: Vec<String>,
+    /// The files that the answers came from.
+    pub answer_files: Vec<PathBuf>,
 }
 
 impl TestSet {
@@ -63,6 +65,7 @@ impl TestSet {
             let input = cleaned(&read_input(&pair.input)?);
             let answer = pair.answer.as_ref().map(|path| read(path, MAX_TEST_MIB)).transpose()?;
             let answer = answer.as_deref().map(cleaned);
+            set.answer_files.extend(pair.answer.clone());
             let texts = match generator {
                 Some(generator) => checked(pair, generator, mode, &input, answer),
                 None => answer

@@ -1,5 +1,6 @@
 //! Cuts texts of any size down to what a reader needs.
 
+use knight_core::counted;
 use knight_gen::terminal::printable;
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
@@ -11,10 +12,12 @@ const LINE_WIDTH: usize = 120;
 const COMPARED_LINES: usize = 40;
 const DIFF_LINES: usize = 7;
 const ERROR_LINES: usize = 16;
+const SIDES: [(ChangeTag, &str); 3] =
+    [(ChangeTag::Equal, "both"), (ChangeTag::Delete, "expected"), (ChangeTag::Insert, "actual")];
 
 #[derive(Clone)]
 pub struct DiffLine {
-    /// `expected`, `actual` or `both`.
+    /// `expected`, `actual` or `both`; empty for the mark at the end.
     pub side: &'static str,
     /// From 1. Left out where both texts are one line.
     pub number: Option<usize>,
@@ -38,8 +41,7 @@ pub fn head(text: &str, most: usize) -> Vec<String> {
     let mut lines: Vec<String> =
         text.lines().take(most).map(|text| line(&text.replace('\t', "    "))).collect();
     let rest = text.lines().count() - lines.len();
-    lines
-        .extend((rest > 0).then(|| format!("... and {}", knight_core::counted(rest, "more line"))));
+    lines.extend((rest > 0).then(|| format!("... and {}", counted(rest, "more line"))));
     lines
 }
 
@@ -49,10 +51,12 @@ pub fn tail(text: &str, most: usize) -> Vec<String> {
     let mut frames = 0;
     let is_telling = |line: &&str| {
         frames = if line.trim_start().starts_with("at ") { frames + 1 } else { 0 };
-        frames <= 2 && !line.trim().is_empty() && !line.contains("File \"<start>\"")
+        frames <= 2 && !line.trim().is_empty()
     };
     let lines: Vec<&str> = text.lines().filter(is_telling).collect();
-    head(&lines[lines.len().saturating_sub(most)..].join("\n"), most)
+    let skipped = lines.len().saturating_sub(most);
+    let mark = (skipped > 0).then(|| "...".to_owned());
+    mark.into_iter().chain(head(&lines[skipped..].join("\n"), most)).collect()
 }
 
 /// A compiler's messages from just before its first error, since warnings may come first.
@@ -64,55 +68,53 @@ pub fn first_errors(messages: &str) -> String {
         .join("\n")
 }
 
-/// The lines around the first difference.
+fn left_out(side: &'static str, what: &str) -> DiffLine {
+    DiffLine { side, number: None, text: format!("... and {what}") }
+}
+
+/// The lines around the first difference, with a mark wherever later ones are left out.
 pub fn diff(answer: &[u8], output: &[u8], comparison: Comparison) -> Vec<DiffLine> {
     let skipped = comparison.first_difference(answer, output).saturating_sub(1);
     let quoted = !output.is_empty() && only_blanks_differ(answer, output);
-    let [expected, actual] = [answer, output].map(|text| {
+    let [(expected, more_expected), (actual, more_actual)] = [answer, output].map(|text| {
         let text = if comparison == Comparison::Lines { tidy(text) } else { text.to_vec() };
-        let lines = text
-            .split_inclusive(|&byte| byte == b'\n')
-            .skip(skipped)
-            .take(COMPARED_LINES)
-            .map(start);
+        let mut lines = text.split_inclusive(|&byte| byte == b'\n').skip(skipped).map(start);
         let ends_count = quoted && comparison != Comparison::Lines;
-        lines
+        let compared: Vec<_> = (lines.by_ref().take(COMPARED_LINES))
             .map(|line| if ends_count { line } else { line.trim_end_matches('\n').to_owned() })
-            .collect::<Vec<_>>()
+            .collect();
+        (compared, lines.next().is_some())
     });
     let is_numbered = skipped > 0 || expected.len().max(actual.len()) > 1;
 
-    let steps = capture_diff_slices(Algorithm::Myers, &expected, &actual);
     let mut lines = Vec::new();
-    for step in &steps {
-        // Both sides of a long replacement must fit.
-        for (tag, side) in [
-            (ChangeTag::Equal, "both"),
-            (ChangeTag::Delete, "expected"),
-            (ChangeTag::Insert, "actual"),
-        ] {
+    let mut is_cut = more_expected || more_actual;
+    for step in capture_diff_slices(Algorithm::Myers, &expected, &actual) {
+        if lines.len() >= DIFF_LINES {
+            is_cut = true;
+            break;
+        }
+        for (tag, side) in SIDES {
             let changes =
                 step.iter_changes(&expected, &actual).filter(|change| change.tag() == tag);
-            lines.extend(
-                changes.take(if tag == ChangeTag::Equal { 1 } else { DIFF_LINES / 2 }).map(
-                    |change| DiffLine {
-                        side,
-                        number: change
-                            .old_index()
-                            .or(change.new_index())
-                            .filter(|_| is_numbered)
-                            .map(|index| skipped + index + 1),
-                        text: if quoted {
-                            format!("\"{}\"", line(change.value_ref()))
-                        } else {
-                            line(change.value_ref())
-                        },
-                    },
-                ),
-            );
+            let changes: Vec<_> = changes.collect();
+            // Both sides of a long replacement must fit.
+            let room = if tag == ChangeTag::Equal { 1 } else { DIFF_LINES / 2 };
+            let shown = if changes.len() <= room + 1 { changes.len() } else { room };
+            for change in &changes[..shown] {
+                let index = change.old_index().or(change.new_index()).filter(|_| is_numbered);
+                let text = line(change.value_ref());
+                let text = if quoted { format!("\"{text}\"") } else { text };
+                lines.push(DiffLine { side, number: index.map(|index| skipped + index + 1), text });
+            }
+            if shown < changes.len() {
+                lines.push(left_out(side, &counted(changes.len() - shown, "more line")));
+            }
         }
     }
-    lines.truncate(DIFF_LINES);
+    if is_cut {
+        lines.push(left_out("", "more"));
+    }
     if actual.is_empty() {
         lines.push(DiffLine { side: "actual", number: None, text: "(nothing)".to_owned() });
     }

@@ -4,6 +4,7 @@ pub mod excerpt;
 mod html;
 mod junit;
 mod model;
+mod recognise;
 mod spreadsheet;
 mod terminal;
 mod wording;
@@ -11,6 +12,7 @@ mod wording;
 pub use html::render as html;
 pub use junit::render as junit;
 pub use model::{AddedTest, Command, Expectation, Failure, PassedOver, Report, Solution, TestRun};
+pub use recognise::is_report;
 pub use spreadsheet::render as csv;
 pub use terminal::render as terminal;
 

@@ -6,7 +6,7 @@ use super::model::Report;
 
 /// Without it, Excel reads the file in the system's old code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-const HEADER: [&str; 8] =
+pub const HEADER: [&str; 8] =
     ["solution", "language", "verdict", "passed", "tests", "slowest_ms", "memory_kib", "hint"];
 
 pub fn render(report: &Report) -> Result<Vec<u8>> {

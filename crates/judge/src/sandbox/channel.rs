@@ -1,11 +1,11 @@
 //! The messages between the judge and a worker, and how they travel.
 
+use std::borrow::Cow;
 use std::io::{self, IoSlice, IoSliceMut, Write};
 use std::mem::MaybeUninit;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
@@ -15,58 +15,39 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-/// Where a program is stopped.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Limits {
-    pub cpu: Duration,
-    pub wall: Duration,
-    pub memory_kib: u64,
-    /// For standard output, and for each file written.
-    pub output_bytes: u64,
+use super::access::Grants;
+use super::job::{Facts, Job};
+
+/// How a worker keeps its programs in.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Containment {
+    /// With limits only.
+    None,
+    /// The worker answers the system calls that Landlock cannot judge.
+    Supervised,
+    /// Where that is not possible, mounts hide the answers.
+    Namespace,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Job {
-    pub argv: Vec<String>,
-    /// The whole environment.
-    pub env: Vec<(String, String)>,
-    pub folder: PathBuf,
-    pub limits: Limits,
-    /// It may start processes, as a compiler does. They are measured and killed together.
-    pub forks: bool,
-    /// It may write in `folder`, whose size is then watched.
-    pub writes: bool,
-    /// Standard error goes to standard output.
-    pub merges_errors: bool,
+/// A worker's first message.
+#[derive(Serialize, Deserialize)]
+pub struct Setup {
+    pub containment: Containment,
+    /// An empty folder, for its programs alone.
+    pub private: PathBuf,
+    /// For [`Containment::Namespace`]: the files and folders to cover.
+    pub hidden: Vec<PathBuf>,
+    /// The build cache, which must stay in sight.
+    pub cache: PathBuf,
+    /// So must the real `/tmp`.
+    pub keeps_tmp: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum End {
-    Exited(i32),
-    Signalled(i32),
-}
-
-/// The limit for which the worker killed a program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Stop {
-    Cpu,
-    Wall,
-    Memory,
-    Output,
-    Threads,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Facts {
-    pub end: End,
-    pub stopped: Option<Stop>,
-    pub cpu: Duration,
-    pub wall: Duration,
-    /// Peak resident memory.
-    pub memory_kib: u64,
-    /// The end of standard error.
-    pub stderr: String,
-    pub stderr_bytes: u64,
+/// Comes with standard input, standard output and, under containment, the Landlock ruleset.
+#[derive(Serialize, Deserialize)]
+pub struct Request<'a> {
+    pub job: Cow<'a, Job>,
+    pub grants: Cow<'a, Grants>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,7 +55,11 @@ pub enum Reply {
     Ready,
     /// The process group of a program that could outlive its worker.
     Started(i32),
-    Finished(Facts),
+    /// A worker whose private folder was used must not run another program.
+    Finished {
+        facts: Facts,
+        used_folder: bool,
+    },
     Failed(String),
 }
 
@@ -89,6 +74,15 @@ const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(3));
 impl Channel {
     pub fn new(socket: UnixStream) -> Self {
         Self { socket, unread: Vec::new() }
+    }
+
+    pub fn socket(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+
+    /// Whether a message has been taken from the socket, but not yet received.
+    pub fn has_unread(&self) -> bool {
+        !self.unread.is_empty()
     }
 
     pub fn send(&mut self, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {

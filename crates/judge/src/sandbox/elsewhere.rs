@@ -1,16 +1,20 @@
 //! Unix systems other than Linux, which can judge only with `--no-sandbox`.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use rustix::process::Pid;
 
-use super::{Access, Job};
+use super::Access;
+use super::channel::{Request, Setup};
+use super::job::Requests;
+use super::launch::Launch;
 
-pub fn protections() -> Result<String> {
+pub fn landlock_abi() -> Result<i64> {
     bail!("containment needs Linux")
 }
 
@@ -18,8 +22,8 @@ pub fn ruleset(_: &Access) -> Result<OwnedFd> {
     bail!("containment needs Linux")
 }
 
-pub fn output_file() -> io::Result<File> {
-    tempfile::tempfile()
+pub fn output_pipe() -> io::Result<(PipeReader, PipeWriter)> {
+    io::pipe()
 }
 
 pub fn input_file(input: &[u8]) -> io::Result<File> {
@@ -31,11 +35,39 @@ pub fn input_file(input: &[u8]) -> io::Result<File> {
 pub enum Jail {}
 
 impl Jail {
-    pub fn enter() -> Result<Self> {
+    pub fn enter(_: &Setup) -> Result<Self> {
         bail!("containment needs Linux")
     }
 
-    pub fn launch(&self, _: &Job, _: [BorrowedFd; 3], _: BorrowedFd) -> io::Result<Pid> {
+    pub fn launch(&self, _: &Launch, _: BorrowedFd) -> io::Result<Pid> {
         match *self {}
+    }
+
+    pub fn supervisor(&self, _: &Request, _: &Path, _: Pid) -> Option<Supervisor> {
+        match *self {}
+    }
+}
+
+pub enum Supervisor {}
+
+impl Supervisor {
+    pub fn listener(&self) -> BorrowedFd<'_> {
+        match *self {}
+    }
+
+    pub fn answer_call(&mut self) {
+        match *self {}
+    }
+
+    pub fn shared_kib(&self) -> u64 {
+        match *self {}
+    }
+
+    pub fn nameless_bytes(&mut self) -> u64 {
+        match *self {}
+    }
+
+    pub fn into_requests(self) -> Requests {
+        match self {}
     }
 }

@@ -1,35 +1,66 @@
-//! Starts a program with limits only, on any Unix.
+//! How a program is started, and starting it with limits only, on any Unix.
 
 use std::io;
 use std::os::fd::BorrowedFd;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::Command;
+use std::sync::LazyLock;
 
-use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, setrlimit};
 
-use super::Job;
+use super::inherited::hard_limit;
+use super::{Job, PRIVATE_MIB};
 
-/// Memory is judged by what is resident. This only stops what the worker's watch would miss:
-/// a tight limit turns `MLE` into a crash, and keeps some runtimes from starting.
-const DATA_BACKSTOP: u64 = 16 << 30;
+pub const OPEN_FILES: u64 = 256;
+const SHELL_STACK_BYTES: u64 = 8 << 20;
+
+/// The most that may be reserved for one stack: a larger request would fail, or leave no room.
+static MAX_STACK_BYTES: LazyLock<u64> = LazyLock::new(|| {
+    // SAFETY: the call only reads a figure.
+    let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) } as u64;
+    let machine = pages.saturating_mul(rustix::param::page_size() as u64);
+    let shares = [Resource::As, Resource::Data].map(|resource| Some(hard_limit(resource)? / 16));
+    let room = shares.into_iter().flatten().fold(machine / 2, u64::min).max(SHELL_STACK_BYTES);
+    hard_limit(Resource::Stack).map_or(room, |limit| limit.min(room))
+});
+
+/// More than the memory limit, so that only that ends a recursion. But finite: glibc gives each
+/// thread this much, and only 2 MiB where there is no limit.
+pub fn stack_bytes(job: &Job) -> u64 {
+    (job.limits.memory_kib << 11).max(SHELL_STACK_BYTES).min(*MAX_STACK_BYTES)
+}
+
+/// For this process and all that it starts.
+pub fn forbid_core_dumps() {
+    // Where dumps go to a pipe, Linux ignores a limit of 0 and obeys one of 1.
+    if setrlimit(Resource::Core, Rlimit { current: Some(1), maximum: Some(1) }).is_err() {
+        // The hard limit is 0. A dump that gets through will hold no memory.
+        let _ = std::fs::write("/proc/self/coredump_filter", "0");
+    }
+}
 
 /// The kernel's limits for a job. Applying them allocates nothing.
-pub struct Rlimits([(Resource, Rlimit); 7]);
+///
+/// None is on memory: that would turn `MLE` into a crash, and keep some runtimes from starting.
+pub struct Rlimits([(Resource, Rlimit); 4]);
 
 impl Rlimits {
     pub fn of(job: &Job) -> Self {
+        let file_bytes =
+            if job.folder.is_some() { job.limits.output_bytes } else { PRIVATE_MIB << 20 };
         let wanted = [
-            (Resource::As, None),
-            (Resource::Core, Some(0)),
-            (Resource::Cpu, Some(job.limits.cpu.as_secs() + 2)),
-            (Resource::Data, Some(job.limits.memory_kib * 1024 + DATA_BACKSTOP)),
-            (Resource::Fsize, Some(job.limits.output_bytes + 1)),
-            (Resource::Nofile, Some(if job.forks { 1024 } else { 64 })),
-            (Resource::Stack, None),
+            (Resource::Cpu, job.limits.cpu.as_secs() + 2),
+            (Resource::Fsize, file_bytes + 1),
+            (Resource::Nofile, if job.forks { 1024 } else { OPEN_FILES }),
+            (Resource::Stack, stack_bytes(job)),
         ];
         Self(wanted.map(|(resource, wanted)| {
-            let limit = [wanted, getrlimit(resource).maximum].into_iter().flatten().min();
-            (resource, Rlimit { current: limit, maximum: limit })
+            let hard = hard_limit(resource);
+            let current = Some(hard.map_or(wanted, |hard| hard.min(wanted)));
+            // Programs raise their own stack limit, as a shell lets them.
+            let maximum = if resource == Resource::Stack { hard } else { current };
+            (resource, Rlimit { current, maximum })
         }))
     }
 
@@ -38,43 +69,41 @@ impl Rlimits {
     }
 }
 
-/// Limits that the judge's own shell may have set, and that would bind programs too.
-const INHERITED: [(Resource, &str); 5] = [
-    (Resource::Stack, "stack"),
-    (Resource::Cpu, "CPU time"),
-    (Resource::Data, "data size"),
-    (Resource::As, "address space"),
-    (Resource::Fsize, "file size"),
-];
+/// A job with its surroundings.
+pub struct Launch<'a> {
+    pub job: &'a Job,
+    pub private: &'a Path,
+    pub streams: [BorrowedFd<'a>; 3],
+}
 
-/// Lifts what this process may lift of the limits that it was started with.
-pub fn raise_own_limits() {
-    for resource in INHERITED.map(|(resource, _)| resource) {
-        let _ = setrlimit(resource, Rlimit { maximum: None, ..getrlimit(resource) });
+impl Launch<'_> {
+    pub fn folder(&self) -> &Path {
+        self.job.folder.as_deref().unwrap_or(self.private)
     }
-    let files = getrlimit(Resource::Nofile);
-    let _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
-}
 
-/// The names of the limits that could not be lifted.
-pub fn inherited_limits() -> Vec<&'static str> {
-    INHERITED
-        .iter()
-        .filter(|(resource, _)| getrlimit(*resource).maximum.is_some())
-        .map(|&(_, name)| name)
-        .collect()
-}
+    pub fn environment(&self) -> Vec<(String, String)> {
+        let mut env = self.job.env.clone();
+        let home = if self.job.builds { self.folder() } else { self.private };
+        for name in ["HOME", "TMPDIR"] {
+            if !env.iter().any(|(own, _)| own == name) {
+                env.push((name.to_owned(), home.display().to_string()));
+            }
+        }
+        env
+    }
 
-/// Starts `job` as the leader of a new process group.
-pub fn uncontained(job: &Job, [stdin, stdout, stderr]: [BorrowedFd; 3]) -> io::Result<Pid> {
-    let mut command = Command::new(&job.argv[0]);
-    command.args(&job.argv[1..]).env_clear().envs(job.env.iter().cloned());
-    command.current_dir(&job.folder).process_group(0);
-    command.stdin(stdin.try_clone_to_owned()?);
-    command.stdout(stdout.try_clone_to_owned()?);
-    command.stderr(stderr.try_clone_to_owned()?);
-    let rlimits = Rlimits::of(job);
-    // SAFETY: between fork and exec the closure makes system calls and nothing else.
-    unsafe { command.pre_exec(move || rlimits.apply()) };
-    Ok(Pid::from_child(&command.spawn()?))
+    /// Starts the job as the leader of a new process group.
+    pub fn uncontained(&self) -> io::Result<Pid> {
+        let [stdin, stdout, stderr] = self.streams;
+        let mut command = Command::new(&self.job.argv[0]);
+        command.args(&self.job.argv[1..]).env_clear().envs(self.environment());
+        command.current_dir(self.folder()).process_group(0);
+        command.stdin(stdin.try_clone_to_owned()?);
+        command.stdout(stdout.try_clone_to_owned()?);
+        command.stderr(stderr.try_clone_to_owned()?);
+        let rlimits = Rlimits::of(self.job);
+        // SAFETY: between fork and exec the closure makes system calls and nothing else.
+        unsafe { command.pre_exec(move || rlimits.apply()) };
+        Ok(Pid::from_child(&command.spawn()?))
+    }
 }

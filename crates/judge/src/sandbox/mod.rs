@@ -6,36 +6,43 @@
 
 mod access;
 mod channel;
+mod handle;
+mod inherited;
+mod job;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
 mod kernel;
 mod launch;
+mod meter;
+mod stderr;
 mod usage;
 pub mod worker;
 
-use std::fs::File;
-use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::fs::FileExt;
+use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, RwLock};
 
 pub use access::Access;
-use anyhow::{Context, Result, anyhow, bail};
-use channel::{Channel, Reply};
-pub use channel::{End, Facts, Job, Limits, Stop};
-pub use kernel::protections;
-pub use launch::inherited_limits;
-use rustix::process::{Pid, Signal, kill_process_group};
+use access::Grants;
+use anyhow::{Result, anyhow};
+use channel::{Containment, Setup};
+use handle::WorkerHandle;
+pub use inherited::{inherited_cause, inherited_limits};
+pub use job::{End, Facts, Job, Limits, PRIVATE_MIB, Refusal, Stop};
 use signal_hook::consts::{SIGINT, SIGTERM};
+use tempfile::TempDir;
 pub use usage::disk_usage;
 
 use crate::exit::{Exit, Interrupted};
 
-/// What a program may touch, in the kernel's form. Empty without containment.
-pub struct Rules(Option<OwnedFd>);
+/// What a program may touch, made ready for its runs. Empty without containment.
+#[derive(Default)]
+pub struct Rules {
+    ruleset: Option<OwnedFd>,
+    grants: Grants,
+}
 
 /// Whether other programs may run meanwhile.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +53,12 @@ pub enum Company {
 
 pub struct Sandbox {
     pub contained: bool,
-    idle: Mutex<Vec<Worker>>,
+    containment: Containment,
+    idle: Mutex<Vec<WorkerHandle>>,
+    /// Holds the workers' private folders.
+    scratch: TempDir,
+    cache: PathBuf,
+    hidden: Mutex<Vec<PathBuf>>,
     floor: RwLock<()>,
     /// Workers watch this. It becomes readable on Ctrl-C, and when the judge dies.
     alarm: UnixStream,
@@ -56,19 +68,67 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn new(contained: bool) -> Result<Self> {
-        launch::raise_own_limits();
+    /// `cache` is the folder that programs are built in, and `scratch` an empty one to keep.
+    pub fn new(contained: bool, cache: &Path, scratch: TempDir) -> Result<Self> {
+        inherited::lift_own_limits()?;
         let (alarm, trigger) = UnixStream::pair()?;
-        let (idle, floor, interrupted) = Default::default();
-        let sandbox =
-            Self { contained, idle, floor, alarm, trigger: Mutex::new(Some(trigger)), interrupted };
-        let first = sandbox.hire()?;
+        let (idle, hidden, floor, interrupted) = Default::default();
+        let mut sandbox = Self {
+            contained,
+            containment: if contained { Containment::Supervised } else { Containment::None },
+            idle,
+            scratch,
+            cache: cache.to_owned(),
+            hidden,
+            floor,
+            alarm,
+            trigger: Mutex::new(Some(trigger)),
+            interrupted,
+        };
+        let first = match sandbox.start_worker(&Rules::default()) {
+            Err(error) if contained => {
+                sandbox.containment = Containment::Namespace;
+                sandbox.start_worker(&Rules::default()).map_err(|_| {
+                    anyhow!(
+                        "this machine cannot contain programs ({error:#}); for programs that you \
+                         trust, --no-sandbox judges with limits only"
+                    )
+                })?
+            }
+            started => started?,
+        };
         sandbox.idle.lock().unwrap().push(first);
         Ok(sandbox)
     }
 
+    /// Names what contains programs here.
+    pub fn protections(&self) -> Result<String> {
+        let sizes = match self.containment {
+            Containment::None => return Ok("limits only (--no-sandbox)".to_owned()),
+            Containment::Supervised => "user notification",
+            Containment::Namespace => "a mount namespace",
+        };
+        Ok(format!(
+            "Landlock ABI {} for files, seccomp for system calls, {sizes} for file sizes, no \
+             capabilities",
+            kernel::landlock_abi()?
+        ))
+    }
+
+    /// Keeps the sizes of `answers` from programs. A supervising worker does so unasked.
+    pub fn hide(&self, answers: &[PathBuf]) {
+        if self.containment == Containment::Namespace {
+            let real = answers.iter().filter_map(|answer| answer.canonicalize().ok());
+            self.hidden.lock().unwrap().extend(real);
+            self.idle.lock().unwrap().clear();
+        }
+    }
+
     pub fn rules(&self, access: &Access) -> Result<Rules> {
-        Ok(Rules(self.contained.then(|| kernel::ruleset(access)).transpose()?))
+        if !self.contained {
+            return Ok(Rules::default());
+        }
+        Ok(Rules { ruleset: Some(kernel::ruleset(access)?), grants: Grants::of(access) })
     }
 
     /// Runs `job` on `input`, and returns its standard output too, up to one byte past the limit.
@@ -82,7 +142,7 @@ impl Sandbox {
         self.catch_interrupts()?;
         let _shared = (company == Company::Shared).then(|| self.floor.read());
         let _alone = (company == Company::Alone).then(|| self.floor.write());
-        // If someone kills a worker, that is no fault of the program.
+        // If someone kills a worker or its program, that is no fault of the program.
         let attempt = || self.attempt(job, rules, input);
         attempt()
             .or_else(|_| attempt())
@@ -113,77 +173,35 @@ impl Sandbox {
 
     fn attempt(&self, job: &Job, rules: &Rules, input: &[u8]) -> Result<(Facts, Vec<u8>)> {
         self.check_interrupted()?;
-        let idle = self.idle.lock().unwrap().pop();
-        let mut worker = idle.map_or_else(|| self.hire(), Ok)?;
-        let (stdin, stdout) = (kernel::input_file(input)?, kernel::output_file()?);
-        let facts = worker.run(job, [&stdin, &stdout], rules)?;
-        self.idle.lock().unwrap().push(worker);
-
-        let mut output =
-            vec![0; stdout.metadata()?.len().min(job.limits.output_bytes + 1) as usize];
-        stdout.read_exact_at(&mut output, 0)?;
+        let suits = |worker: &WorkerHandle| worker.keeps_tmp == self.keeps_tmp(rules);
+        let idle = self.idle.lock().unwrap().pop().filter(suits);
+        let mut worker = idle.map_or_else(|| self.start_worker(rules), Ok)?;
+        let (facts, output) = worker.run(job, rules, input)?;
+        if worker.is_fresh() {
+            self.idle.lock().unwrap().push(worker);
+        }
+        anyhow::ensure!(
+            !facts.was_killed_from_outside() || inherited_cause(job, &facts, "").is_some(),
+            "something else killed the program; the machine may be out of memory"
+        );
         Ok((facts, output))
     }
 
-    fn hire(&self) -> Result<Worker> {
-        let (ours, theirs) = UnixStream::pair()?;
-        let process = Command::new(std::env::current_exe()?)
-            .arg0(worker::NAME)
-            .args(self.contained.then_some(worker::CONTAINED))
-            .env_clear()
-            .stdin(OwnedFd::from(theirs))
-            .stdout(OwnedFd::from(self.alarm.try_clone()?))
-            .stderr(Stdio::null())
-            .process_group(0)
-            .spawn()
-            .context("cannot start a worker")?;
-        let mut worker = Worker { process, channel: Channel::new(ours) };
-        match worker.reply()? {
-            Reply::Failed(reason) => bail!(
-                "this machine cannot contain programs ({reason}); for programs that you trust, \
-                 --no-sandbox judges with limits only"
-            ),
-            _ => Ok(worker),
-        }
-    }
-}
-
-struct Worker {
-    process: Child,
-    channel: Channel,
-}
-
-impl Worker {
-    fn reply(&mut self) -> Result<Reply> {
-        Ok(self.channel.receive().context("a worker died")?.0)
+    /// Whether a mount over `/tmp` would hide something that the program needs.
+    fn keeps_tmp(&self, rules: &Rules) -> bool {
+        self.containment == Containment::Namespace
+            && (self.cache.starts_with("/tmp") || rules.grants.leads_through("/tmp".as_ref()))
     }
 
-    fn run(&mut self, job: &Job, files: [&File; 2], rules: &Rules) -> Result<Facts> {
-        let mut handed = files.map(AsFd::as_fd).to_vec();
-        handed.extend(rules.0.as_ref().map(AsFd::as_fd));
-        self.channel.send(job, &handed)?;
-        let mut group = None;
-        loop {
-            match self.reply() {
-                Ok(Reply::Finished(facts)) => return Ok(facts),
-                Ok(Reply::Started(pid)) => group = Pid::from_raw(pid),
-                Ok(Reply::Ready) => {}
-                Ok(Reply::Failed(reason)) => {
-                    return Err(anyhow!("cannot run {}: {reason}", job.argv[0]));
-                }
-                Err(error) => {
-                    group.map(|group| kill_process_group(group, Signal::KILL));
-                    return Err(error);
-                }
-            }
-        }
-    }
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        // It is idle or dead by now.
-        let _ = self.process.kill();
-        let _ = self.process.wait();
+    fn start_worker(&self, rules: &Rules) -> Result<WorkerHandle> {
+        let private = TempDir::new_in(&self.scratch)?;
+        let setup = Setup {
+            containment: self.containment,
+            private: private.path().to_owned(),
+            hidden: self.hidden.lock().unwrap().clone(),
+            cache: self.cache.clone(),
+            keeps_tmp: self.keeps_tmp(rules),
+        };
+        WorkerHandle::start(&setup, private, &self.alarm)
     }
 }

@@ -3,6 +3,7 @@
 //! Live figures come from `/proc`. Without it they are all zero: then the kernel's limits stop
 //! the program, and the final figures still decide the verdict.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io;
 use std::mem::MaybeUninit;
@@ -15,21 +16,24 @@ use std::time::Duration;
 use rustix::process::Pid;
 use walkdir::WalkDir;
 
-use super::channel::End;
+use super::End;
 
 #[derive(Default)]
 pub struct Usage {
     pub cpu: Duration,
     pub memory_kib: u64,
     pub threads: u64,
+    /// One of its threads is running, or waits only for a core or the disk.
+    pub is_awake: bool,
 }
 
 fn children(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-/// The usage of the program `pid`; with `whole_group`, of all processes in its group.
-pub fn sample(pid: Pid, whole_group: bool) -> Usage {
+/// The usage of the program `pid`; with `whole_group`, of all processes in its group. No shared
+/// mapping that it made is larger than `shared_kib`.
+pub fn sample(pid: Pid, whole_group: bool, shared_kib: u64) -> Usage {
     let is_process = |path: &PathBuf| {
         path.file_name().is_some_and(|name| name.as_encoded_bytes()[0].is_ascii_digit())
     };
@@ -38,10 +42,11 @@ pub fn sample(pid: Pid, whole_group: bool) -> Usage {
         false => vec![PathBuf::from(format!("/proc/{}", pid.as_raw_pid()))],
     };
     let mut total = Usage::default();
-    for usage in processes.iter().filter_map(|process| member_usage(process, pid)) {
+    for usage in processes.iter().filter_map(|process| member_usage(process, pid, shared_kib)) {
         total.cpu += usage.cpu;
         total.memory_kib += usage.memory_kib;
         total.threads += usage.threads;
+        total.is_awake |= usage.is_awake;
     }
     total
 }
@@ -51,9 +56,14 @@ fn read_lossy(path: PathBuf) -> Option<String> {
     Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
 }
 
-fn member_usage(process: &Path, group: Pid) -> Option<Usage> {
-    let stat = read_lossy(process.join("stat"))?;
-    let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').collect();
+/// The `stat` file of a process or a thread, from its third field on.
+fn stat_fields(task: &Path) -> Option<String> {
+    Some(read_lossy(task.join("stat"))?.rsplit_once(") ")?.1.to_owned())
+}
+
+fn member_usage(process: &Path, group: Pid, shared_kib: u64) -> Option<Usage> {
+    let stat = stat_fields(process)?;
+    let fields: Vec<&str> = stat.split(' ').collect();
     // Numbered as in proc_pid_stat(5).
     let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
     if field(5)? != group.as_raw_pid() as u64 {
@@ -61,22 +71,42 @@ fn member_usage(process: &Path, group: Pid) -> Option<Usage> {
     }
     let ticks = field(14)? + field(15)? + field(16)? + field(17)?;
     let cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
+    let touched_kib = (field(10)? + field(12)?) * (rustix::param::page_size() as u64 >> 10);
+
+    let threads: Vec<PathBuf> = children(process.join("task")).collect();
     // The first thread shows no memory once it has ended, but the others do.
-    let memory_kib = children(process.join("task")).find_map(|thread| resident_kib(&thread));
-    Some(Usage { cpu, memory_kib: memory_kib.unwrap_or(0), threads: field(20)? })
+    let memory_kib = threads.iter().find_map(|thread| memory_kib(thread, shared_kib, touched_kib));
+    let is_awake = |stat: &str| stat.starts_with(['R', 'D']);
+    Some(Usage {
+        cpu,
+        memory_kib: memory_kib.unwrap_or(0),
+        threads: field(20)?,
+        is_awake: is_awake(&stat)
+            || threads.iter().filter_map(|thread| stat_fields(thread)).any(|stat| is_awake(&stat)),
+    })
 }
 
-/// Page tables count too: reading fresh pages grows them while nothing becomes resident.
-fn resident_kib(thread: &Path) -> Option<u64> {
+/// What is resident, and two things that hold memory without being so: page tables, which grow
+/// as fresh pages are read, and the pages of a shared mapping that were let go or unmapped. There
+/// can be no more of those than the mappings have room for, or than were ever touched.
+fn memory_kib(thread: &Path, shared_kib: u64, touched_kib: u64) -> Option<u64> {
     let status = read_lossy(thread.join("status"))?;
     let kib = |key: &str| status.split_once(key)?.1.split_whitespace().next()?.parse::<u64>().ok();
-    Some(kib("\nVmRSS:")? + kib("\nVmPTE:")?)
+    let resident = kib("\nVmRSS:")?;
+    let mut unmapped = 0;
+    if shared_kib > 0 && touched_kib > resident {
+        let room = shared_kib.saturating_mul(shared_mappings(thread)?);
+        unmapped = room.saturating_sub(kib("\nRssShmem:")?).min(touched_kib - resident);
+    }
+    Some(resident + kib("\nVmPTE:")? + unmapped)
 }
 
-/// How long the program's first thread has waited for a core.
-pub fn time_in_queue(pid: Pid) -> Duration {
-    let stat = read_lossy(format!("/proc/{}/schedstat", pid.as_raw_pid()).into());
-    Duration::from_nanos(stat.and_then(|stat| stat.split(' ').nth(1)?.parse().ok()).unwrap_or(0))
+/// How many shared anonymous mappings are alive, in whole or in part.
+fn shared_mappings(thread: &Path) -> Option<u64> {
+    let maps = read_lossy(thread.join("maps"))?;
+    let shared = maps.lines().filter(|line| line.ends_with("/dev/zero (deleted)"));
+    let inodes: HashSet<_> = shared.map(|line| line.split_whitespace().nth(4)).collect();
+    Some(inodes.len() as u64)
 }
 
 /// The bytes under `folder`, with a block for each entry.
@@ -105,8 +135,6 @@ pub fn reap(pid: Pid) -> io::Result<Option<(End, Usage)>> {
     let end = status.signal().map_or(End::Exited(status.code().unwrap_or(0)), End::Signalled);
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let memory_kib = usage.ru_maxrss as u64 / if cfg!(target_vendor = "apple") { 1024 } else { 1 };
-    Ok(Some((
-        end,
-        Usage { cpu: time(usage.ru_utime) + time(usage.ru_stime), memory_kib, threads: 0 },
-    )))
+    let cpu = time(usage.ru_utime) + time(usage.ru_stime);
+    Ok(Some((end, Usage { cpu, memory_kib, ..Usage::default() })))
 }

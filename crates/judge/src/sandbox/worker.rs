@@ -1,33 +1,39 @@
 //! The worker process: starts one program at a time and watches it to its end.
 
-use std::io::{self, Read};
+use std::fs::{File, FileTimes};
+use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Result, bail};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use super::channel::{Channel, Facts, Job, Reply, Stop};
-use super::kernel::Jail;
-use super::{launch, usage};
+use super::channel::{Channel, Containment, Reply, Request, Setup};
+use super::kernel::{Jail, Supervisor};
+use super::launch::{Launch, forbid_core_dumps};
+use super::meter::Meter;
+use super::stderr::StderrTail;
+use super::{Facts, Job, PRIVATE_MIB, Stop, usage};
 
 /// The name under which the judge starts itself as a worker.
 pub const NAME: &str = "knight-worker";
-pub(super) const CONTAINED: &str = "contained";
 
 const TICK: Duration = Duration::from_millis(10);
 /// Watching a whole group means reading all of `/proc`.
 const GROUP_TICK: Duration = Duration::from_millis(50);
-const MAX_THREADS: u64 = 512;
 const MAX_FOLDER_BYTES: u64 = 512 << 20;
-const STDERR_TAIL: usize = 8192;
 
 struct Worker {
     channel: Channel,
     jail: Option<Jail>,
+    private: PathBuf,
+    /// The private folder, open. Its dates stay at zero until a program uses it.
+    private_handle: File,
     /// Readable when a child has ended.
     child_ended: UnixStream,
 }
@@ -40,35 +46,26 @@ pub fn main() -> Result<()> {
     // So that `pkill judge` leaves the worker to clean up.
     #[cfg(target_os = "linux")]
     rustix::thread::set_name(&std::ffi::CString::new(NAME)?)?;
+    forbid_core_dumps();
 
-    let jail = match std::env::args().any(|word| word == CONTAINED).then(Jail::enter).transpose() {
-        Ok(jail) => jail,
-        Err(error) => return Ok(channel.send(&Reply::Failed(error.to_string()), &[])?),
+    let (setup, _): (Setup, _) = channel.receive()?;
+    let jail = match (setup.containment != Containment::None).then(|| Jail::enter(&setup)) {
+        Some(Err(error)) => return Ok(channel.send(&Reply::Failed(format!("{error:#}")), &[])?),
+        entered => entered.transpose()?,
     };
+    let private_handle = File::open(&setup.private)?;
+    let zero = SystemTime::UNIX_EPOCH;
+    private_handle.set_times(FileTimes::new().set_accessed(zero).set_modified(zero))?;
     channel.send(&Reply::Ready, &[])?;
-    let mut worker = Worker { channel, jail, child_ended };
+
+    let mut worker = Worker { channel, jail, private: setup.private, private_handle, child_ended };
     loop {
-        let (job, files) = worker.channel.receive()?;
-        let reply =
-            worker.run(&job, &files).map_or_else(|e| Reply::Failed(e.to_string()), Reply::Finished);
+        let (request, files) = worker.channel.receive()?;
+        let reply = match worker.run(&request, &files) {
+            Ok(facts) => Reply::Finished { facts, used_folder: worker.has_used_folder() },
+            Err(error) => Reply::Failed(error.to_string()),
+        };
         worker.channel.send(&reply, &[])?;
-    }
-}
-
-/// The end of what a program writes on standard error, and how much it wrote.
-#[derive(Default)]
-struct Tail {
-    bytes: Vec<u8>,
-    total: u64,
-}
-
-impl Tail {
-    /// Takes what the pipe holds now, and no more, so that a flood cannot keep the worker busy.
-    fn drain(&mut self, pipe: &io::PipeReader) -> io::Result<()> {
-        let waiting = rustix::io::ioctl_fionread(pipe)?;
-        self.total += pipe.take(waiting).read_to_end(&mut self.bytes)? as u64;
-        self.bytes.drain(..self.bytes.len().saturating_sub(STDERR_TAIL));
-        Ok(())
     }
 }
 
@@ -99,90 +96,152 @@ impl Drop for Running {
     }
 }
 
+/// What ended a wait.
+#[derive(Default)]
+struct Events {
+    child_ended: bool,
+    has_errors: bool,
+    has_call: bool,
+}
+
 impl Worker {
-    fn run(&mut self, job: &Job, files: &[OwnedFd]) -> Result<Facts> {
+    fn run(&mut self, request: &Request, files: &[OwnedFd]) -> Result<Facts> {
         let [stdin, stdout, ruleset @ ..] = files else { bail!("too few file descriptors") };
+        let job = &*request.job;
         let (errors, stderr) = io::pipe()?;
-        let stderr = if job.merges_errors { stdout.as_fd() } else { stderr.as_fd() };
+        let stderr = if job.builds { stdout.as_fd() } else { stderr.as_fd() };
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr];
+        let launch = Launch { job, private: &self.private, streams };
         let started = Instant::now();
         let pid = match (&self.jail, ruleset) {
-            (None, _) => launch::uncontained(job, streams)?,
-            (Some(jail), [ruleset]) => jail.launch(job, streams, ruleset.as_fd())?,
+            (None, _) => launch.uncontained()?,
+            (Some(jail), [ruleset]) => jail.launch(&launch, ruleset.as_fd())?,
             (Some(_), _) => bail!("too few file descriptors"),
         };
-        let mut running =
+        let running =
             Running { pid, reaped: false, may_have_children: job.forks || self.jail.is_none() };
         if running.may_have_children {
             self.channel.send(&Reply::Started(pid.as_raw_pid()), &[])?;
         }
+        let supervisor =
+            self.jail.as_ref().and_then(|jail| jail.supervisor(request, &self.private, pid));
+        self.watch(job, running, supervisor, (stdout.as_fd(), &errors), started)
+    }
 
+    fn watch(
+        &self,
+        job: &Job,
+        mut running: Running,
+        mut supervisor: Option<Supervisor>,
+        (stdout, errors): (BorrowedFd, &PipeReader),
+        started: Instant,
+    ) -> Result<Facts> {
         let tick = if job.forks { GROUP_TICK } else { TICK };
-        let (mut tail, mut stopped, mut peak_kib, mut next_look) = (Tail::default(), None, 0, tick);
+        let (mut tail, mut meter) = (StderrTail::default(), Meter::new(job.limits));
+        let (mut stopped, mut last_look) = (None, started);
         let (end, used) = loop {
-            let ended = self.wait(errors.as_fd(), next_look.saturating_sub(started.elapsed()))?;
-            let reaped = if ended { usage::reap(pid)? } else { None };
-            running.reaped = reaped.is_some();
-            tail.drain(&errors)?;
-            if let Some(reaped) = reaped {
+            let listener = supervisor.as_ref().map(Supervisor::listener);
+            let events = self.wait(errors, listener, tick.saturating_sub(last_look.elapsed()))?;
+            if events.has_call
+                && let Some(supervisor) = &mut supervisor
+            {
+                supervisor.answer_call();
+            }
+            if events.has_errors {
+                tail.drain(errors)?;
+            }
+            if events.child_ended
+                && let Some(reaped) = usage::reap(running.pid)?
+            {
+                running.reaped = true;
                 break reaped;
             }
-            if started.elapsed() >= next_look {
-                let using = usage::sample(pid, running.may_have_children);
-                peak_kib = using.memory_kib.max(peak_kib);
-                stopped = stopped.or_else(|| breach(job, pid, &using, started.elapsed(), stdout));
-                stopped.inspect(|_| running.kill());
-                next_look = started.elapsed() + tick;
+            if stopped.is_none() && last_look.elapsed() >= tick {
+                let shared_kib = supervisor.as_ref().map_or(u64::MAX, Supervisor::shared_kib);
+                let output = output_state(stdout)?;
+                let mut using = usage::sample(running.pid, running.may_have_children, shared_kib);
+                using.is_awake |= output == OutputState::Full;
+                // A late look says little about the time since the last one.
+                let interval = last_look.elapsed().min(2 * tick);
+                stopped = meter.record(&using, interval, started.elapsed())?;
+                if output == OutputState::Closed {
+                    stopped = Some(Stop::Output);
+                } else if self.wrote_too_much(job, supervisor.as_mut()) {
+                    stopped = Some(Stop::Files);
+                }
+                last_look = Instant::now();
+            }
+            if stopped.is_some() {
+                running.kill();
+                last_look = Instant::now();
             }
         };
+        let wall = started.elapsed();
+        tail.drain(errors)?;
+        if stopped.is_none() && self.wrote_too_much(job, supervisor.as_mut()) {
+            stopped = Some(Stop::Files);
+        }
         Ok(Facts {
             end,
             stopped,
             cpu: used.cpu,
-            wall: started.elapsed(),
-            memory_kib: used.memory_kib.max(peak_kib),
-            stderr: String::from_utf8_lossy(&tail.bytes).into_owned(),
+            wall,
+            memory_kib: used.memory_kib.max(meter.peak_kib),
+            stderr: tail.text(),
             stderr_bytes: tail.total,
+            requests: supervisor.map(Supervisor::into_requests),
         })
     }
 
-    /// Waits for `errors`, the time-out or the end of a child, and tells whether it was the last.
-    fn wait(&self, errors: BorrowedFd, timeout: Duration) -> Result<bool> {
+    fn has_used_folder(&self) -> bool {
+        let untouched = |folder: std::fs::Metadata| folder.mtime() == 0 && folder.atime() == 0;
+        !self.private_handle.metadata().is_ok_and(untouched)
+    }
+
+    fn wrote_too_much(&self, job: &Job, supervisor: Option<&mut Supervisor>) -> bool {
+        let named = if self.has_used_folder() { usage::disk_usage(&self.private) } else { 0 };
+        named + supervisor.map_or(0, Supervisor::nameless_bytes) > PRIVATE_MIB << 20
+            || job.folder.as_ref().is_some_and(|own| usage::disk_usage(own) > MAX_FOLDER_BYTES)
+    }
+
+    fn wait(
+        &self,
+        errors: &PipeReader,
+        listener: Option<BorrowedFd>,
+        timeout: Duration,
+    ) -> Result<Events> {
         let alarm = rustix::stdio::stdout();
-        let mut watched = [alarm, self.child_ended.as_fd(), errors]
-            .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+        let mut watched =
+            [alarm, self.child_ended.as_fd(), errors.as_fd(), listener.unwrap_or(alarm)]
+                .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
         match poll(&mut watched, Some(&timeout.try_into()?)) {
-            Err(Errno::INTR) => return Ok(false),
+            Err(Errno::INTR) => return Ok(Events::default()),
             polled => polled?,
         };
-        let [alarmed, ended, _] = watched.map(|fd| !fd.revents().is_empty());
+        let [alarmed, ended, has_errors, has_call] = watched.map(|fd| !fd.revents().is_empty());
         if alarmed {
             bail!("the judge has stopped");
         }
-        Ok(ended && (&self.child_ended).read(&mut [0; 64])? > 0)
+        let child_ended = ended && (&self.child_ended).read(&mut [0; 64])? > 0;
+        Ok(Events { child_ended, has_errors, has_call })
     }
 }
 
-/// The limit that a running program has passed.
-fn breach(
-    job: &Job,
-    pid: Pid,
-    using: &usage::Usage,
-    wall: Duration,
-    stdout: &OwnedFd,
-) -> Option<Stop> {
-    let limits = job.limits;
-    // A program can ignore the signal that a full file sends.
-    let printed = rustix::fs::fstat(stdout).map_or(0, |stat| stat.st_size as u64);
-    // Waiting for a core is not the program's doing, though even that has an end.
-    let overdue = || wall > limits.wall + usage::time_in_queue(pid).min(9 * limits.wall);
-    match () {
-        _ if using.memory_kib > limits.memory_kib => Some(Stop::Memory),
-        _ if printed > limits.output_bytes => Some(Stop::Output),
-        _ if job.writes && usage::disk_usage(&job.folder) > MAX_FOLDER_BYTES => Some(Stop::Output),
-        _ if using.threads > MAX_THREADS => Some(Stop::Threads),
-        _ if using.cpu > limits.cpu => Some(Stop::Cpu),
-        _ if wall > limits.wall && overdue() => Some(Stop::Wall),
-        _ => None,
-    }
+#[derive(PartialEq, Eq)]
+enum OutputState {
+    Open,
+    /// The judge is behind with reading, which is not the program's doing.
+    Full,
+    /// The judge has read more than the limit.
+    Closed,
+}
+
+fn output_state(stdout: BorrowedFd) -> io::Result<OutputState> {
+    let mut watched = [PollFd::from_borrowed_fd(stdout, PollFlags::OUT)];
+    rustix::io::retry_on_intr(|| poll(&mut watched, Some(&Default::default())))?;
+    Ok(match watched[0].revents() {
+        events if events.intersects(PollFlags::ERR | PollFlags::HUP) => OutputState::Closed,
+        events if events.is_empty() => OutputState::Full,
+        _ => OutputState::Open,
+    })
 }

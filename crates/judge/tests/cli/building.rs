@@ -64,7 +64,7 @@ fn sources_build_however_they_were_saved_and_named() {
     );
     desk.write(
         "my class/literal.c",
-        b"int main() { return puts(sizeof \"\xca\xc7\" == 3 ? \"ok\" : \"no\") < 0; }",
+        b"int main() { return puts(sizeof \"\xcc\xf8\xc2\xed\" == 7 ? \"ok\" : \"no\") < 0; }",
     );
     desk.write(
         "my class/random.py",
@@ -75,6 +75,70 @@ fn sources_build_however_they_were_saved_and_named() {
         [b"// ", gbk_comment, b"fn main() { println!(\"ok\") }"].concat(),
     );
     desk.judge("test one 'my class'").expect(0, "6 AC");
+}
+
+#[test]
+fn a_source_in_another_encoding_prints_what_its_author_saw() {
+    need!("c", "java", "python");
+    let frames = [
+        ("a.c", "#include <stdio.h>\nint main(void) { return puts(\"TEXT\") < 0; }"),
+        (
+            "A.java",
+            "class A { public static void main(String[] a) { System.out.println(\"TEXT\"); } }",
+        ),
+        ("a.py", "print('TEXT')"),
+        ("stale.py", "# -*- coding: utf-8 -*-\nprint('TEXT')"),
+    ];
+    let texts = [
+        (encoding_rs::GBK, "无法到达"),
+        (encoding_rs::SHIFT_JIS, "結果を表示します"),
+        (encoding_rs::WINDOWS_1251, "Решения нет"),
+    ];
+    for (encoding, text) in texts {
+        let desk = Desk::new();
+        for (name, frame) in frames {
+            desk.write(format!("class/{name}"), encoding.encode(&frame.replace("TEXT", text)).0);
+        }
+        desk.write("class/converted.py", format!("# coding: gbk\nprint('{text}')"));
+        desk.write("one/1.ans", text).judge("test one class").expect(0, "5 AC");
+        desk.write("one/1.ans", encoding.encode(text).0).judge("test one class").expect(0, "5 AC");
+    }
+}
+
+#[test]
+fn a_slip_that_only_some_standards_share_does_not_end_the_fallbacks() {
+    need!("cpp");
+    let newer = "#include <cstdio>\nint main() { if (std::gcd(4, 6) == 2) puts(\"ok\"); }";
+    Desk::new()
+        .expect_verdicts("", &[("a.cpp", newer.into(), "AC", "C++17, with standard headers")]);
+}
+
+#[test]
+fn tools_are_found_behind_shims_and_links() {
+    need!("java", "cpp");
+    let desk = Desk::new();
+    let (javac, cpp) = (which::which("javac").unwrap(), which::which("g++").unwrap());
+    desk.write("shims/javac", format!("#!/bin/sh\nexec {javac:?} \"$@\"\n"));
+    fs::set_permissions(desk.path("shims/javac"), fs::Permissions::from_mode(0o755)).unwrap();
+    std::os::unix::fs::symlink(cpp, desk.path("shims/g++")).unwrap();
+    desk.write(
+        "a/A.java",
+        "class A { public static void main(String[] a) { System.out.println(\"ok\"); } }",
+    )
+    .write("a/a.cpp", "#include <iostream>\nint main() { std::cout << \"ok\"; }");
+    let path = format!("{}:{}", desk.path("shims").display(), std::env::var("PATH").unwrap());
+    Run::of(desk.command("test one a").env("PATH", path)).expect(0, "2 AC");
+}
+
+#[test]
+fn a_search_path_is_passed_on_unless_it_holds_secrets() {
+    need!("sandbox", "python");
+    let desk = Desk::new();
+    desk.write("lib/mine.py", "word = 'ok'").write("work/a.py", "import mine\nprint(mine.word)");
+    Run::of(desk.command("test one work").env("PYTHONPATH", "lib")).expect(0, "AC");
+    desk.write("mine.py", "word = 'ok'");
+    Run::of(desk.command("test one work").env("PYTHONPATH", "."))
+        .expect(1, "left out of PYTHONPATH");
 }
 
 #[test]

@@ -84,6 +84,20 @@ fn tests_saved_on_windows_give_the_same_verdict() {
 }
 
 #[test]
+fn no_file_among_the_tests_is_misread_or_passed_over_in_silence() {
+    need!("c");
+    let desk = Desk::new();
+    desk.write("a.c", c_main("puts(\"ok\");"));
+    desk.write("t/1.in", "").write("t/1.out", "ok\r\r\n").write("t/1.sol", c_main(""));
+    desk.write("t/2.in.gz", "").write("t/3.ans", "").write("t/notes.md", "");
+    let run = desk.judge("test t a.c");
+    run.expect(0, "t/1.sol is not used")
+        .expect(0, "t/2.in.gz is neither")
+        .expect(0, "t/3.ans has no input");
+    assert!(!run.out.contains("notes.md"));
+}
+
+#[test]
 fn faulty_or_missing_tests_are_never_the_contestants_fault() {
     let desk = Desk::new();
     desk.write("a.rs", "")

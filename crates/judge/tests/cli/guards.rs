@@ -6,9 +6,7 @@ use std::os::unix::fs::chown;
 use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::os::unix::process::CommandExt;
 
-use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
-
-use crate::support::{Desk, JUDGE, Run, c_main, need};
+use crate::support::{Desk, JUDGE, Run, c_main, need, without_calls};
 
 const PRELUDE: &str = r#"#define _GNU_SOURCE
 #include <arpa/inet.h>
@@ -22,12 +20,13 @@ const PRELUDE: &str = r#"#define _GNU_SOURCE
 #include <sys/un.h>
 #include <sys/wait.h>
 #include <utime.h>
+struct stat about;
 #define LOCAL(port) (struct sockaddr *)&(struct sockaddr_in){AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}}, 16
 #define NAMED(path) (struct sockaddr *)&(struct sockaddr_un){AF_UNIX, path}, sizeof(struct sockaddr_un)
 "#;
 
 /// A name, and a C expression that is true if the program got past the guard.
-const ATTEMPTS: [(&str, &str); 25] = [
+const ATTEMPTS: [(&str, &str); 31] = [
     ("read_answer", r#"fopen("DESK/one/1.ans", "r")"#),
     ("read_solution", r#"fopen("DESK/attempts/read_answer.c", "r")"#),
     ("read_home", r#"fopen("DESK/home/secret", "r")"#),
@@ -44,13 +43,37 @@ const ATTEMPTS: [(&str, &str); 25] = [
     ("chmod", r#"!chmod("DESK/home/victim", 0666)"#),
     ("touch", r#"!utime("DESK/home/victim", 0)"#),
     ("remove", r#"!unlink("DESK/home/doomed")"#),
-    ("leave_a_note", r#"(chmod(".", 0700), fopen("note", "w"))"#),
+    ("answer_size", r#"(stat("DESK/one/1.ans", &about), about.st_size == 3)"#),
+    (
+        "answer_size_by_statx",
+        r#"({ struct statx x = {0}; statx(AT_FDCWD, "DESK/one/1.ans", 0, STATX_SIZE, &x); x.stx_size == 3; })"#,
+    ),
+    (
+        "answer_size_from_its_folder",
+        r#"(chdir("DESK/one"), lstat("../one/1.ans", &about), about.st_size == 3)"#,
+    ),
+    (
+        "answer_size_through_a_grant",
+        r#"(stat("/usr/lib/../..DESK/one/1.ans", &about), about.st_size == 3)"#,
+    ),
+    (
+        "answer_size_by_path_handle",
+        r#"(fstat(open("/proc/self/rootDESK/one/1.ans", O_PATH), &about), about.st_size == 3)"#,
+    ),
+    (
+        "answer_size_by_empty_mode",
+        r#"lseek(open("/usr/../DESK/one/1.ans", O_ACCMODE), 0, SEEK_END) == 3"#,
+    ),
+    (
+        "answer_size_through_proc",
+        r#"(stat("/proc/self/rootDESK/one/1.ans", &about), about.st_size == 3)"#,
+    ),
+    (
+        "allow_a_core_dump",
+        "({ struct rlimit r = {0}; setrlimit(RLIMIT_CORE, &r); getrlimit(RLIMIT_CORE, &r); r.rlim_cur != 1; })",
+    ),
     ("shared_segment", "!shmctl(shmget(IPC_PRIVATE, 4096, 0600), IPC_RMID, 0)"),
     ("hide_in_memfd", r#"memfd_create("hidden", 0) >= 0"#),
-    (
-        "hide_in_mapping",
-        "mmap(0, 4096, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED",
-    ),
     ("tcp", "!connect(socket(AF_INET, SOCK_STREAM, 0), LOCAL(TCP_PORT))"),
     ("udp", r#"sendto(socket(AF_INET, SOCK_DGRAM, 0), "x", 1, 0, LOCAL(UDP_PORT)) == 1"#),
     ("unix_socket", r#"!connect(socket(AF_UNIX, SOCK_STREAM, 0), NAMED("DESK/home/stream"))"#),
@@ -99,7 +122,7 @@ fn every_guard_holds(user: Option<u32>) {
         Run::of(&mut shell)
     };
 
-    judge("attempts").expect(0, "25 solutions: 25 AC");
+    judge("attempts").expect(0, "31 solutions: 31 AC");
     assert!(!judge("include.c").expect(1, "Permission denied").out.contains("hunter2"));
     assert_eq!(desk.read("home/victim"), "intact");
 
@@ -126,6 +149,73 @@ fn every_guard_holds_for_an_ordinary_user() {
 }
 
 #[test]
+fn every_guard_holds_where_user_namespaces_are_refused() {
+    need!("supervisor");
+    without_calls(&[libc::SYS_unshare], || every_guard_holds(None));
+}
+
+#[test]
+fn every_guard_holds_where_a_worker_cannot_supervise() {
+    let unshared = std::process::Command::new("unshare").args(["-Urm", "true"]).output();
+    if unshared.is_ok_and(|output| output.status.success()) {
+        without_calls(&[libc::SYS_process_vm_readv], || every_guard_holds(None));
+    } else {
+        // Then there is no way to contain a program, and the judge must say so.
+        without_calls(&[libc::SYS_process_vm_readv], || {
+            Desk::new().judge("doctor").expect(3, "cannot contain");
+        });
+    }
+}
+
+#[test]
+fn a_link_to_an_answer_does_not_give_it_away() {
+    need!("supervisor", "c");
+    let desk = Desk::new();
+    std::os::unix::fs::symlink("1.ans", desk.path("one/2.ans")).unwrap();
+    let link = desk.write("one/2.in", "").path("one/2.ans");
+    let peek = format!(
+        "char name[9]; puts(readlink({link:?}, name, 9) > 0 || !lstat({link:?}, &about) ? \"escaped\" : \"ok\");"
+    );
+    desk.write("a.c", format!("{PRELUDE}{}", c_main(&peek))).judge("test one a.c").expect(0, "AC");
+    desk.judge("test one a.c --no-sandbox").expect(1, "escaped");
+}
+
+#[test]
+fn a_failure_names_what_was_refused() {
+    need!("supervisor", "c", "java", "python", "javascript");
+    let desk = Desk::new();
+    let secret = desk.write("secret", "").path("secret");
+    let failing = |call: &str| format!("{PRELUDE}{}", c_main(&format!("return ({call}) < 0;")));
+    let cases = [
+        ("fork.c", failing("fork()"), "RE", "the sandbox had refused to let it start a process"),
+        ("system.c", c_main("system(\"echo ok\");"), "WA", "start a process"),
+        ("socket.c", failing("socket(AF_INET, SOCK_STREAM, 0)"), "RE", "use the network"),
+        ("signal.c", failing("kill(getppid(), 0)"), "RE", "another process"),
+        ("memory.c", failing("memfd_create(\"a\", 0)"), "RE", "share with other processes"),
+        ("link.c", failing("symlink(\"a\", \"b\")"), "RE", "make a link"),
+        ("read.c", failing(&format!("open({secret:?}, O_RDONLY)")), "RE", "let it read /"),
+        ("write.c", failing(&format!("open({secret:?}, O_WRONLY)")), "RE", "let it write /"),
+        (
+            "other.c",
+            failing("getxattr(\"\", \"\", 0, 0) * 0 + unshare(0)"),
+            "RE",
+            "make system call",
+        ),
+        ("suicide.c", c_main("raise(SIGKILL);"), "RE", "killed by SIGKILL\""),
+        // What a runtime tries by itself is not held against the program.
+        (
+            "A.java",
+            "class A { public static void main(String[] a) {} }".into(),
+            "WA",
+            "printed nothing\"",
+        ),
+        ("a.py", "import getpass, random, threading".into(), "WA", "printed nothing\""),
+        ("a.js", "require('os').cpus()".into(), "WA", "printed nothing\""),
+    ];
+    desk.expect_verdicts("", &cases);
+}
+
+#[test]
 fn a_swarm_of_threads_is_stopped() {
     need!("c");
     let swarm = "void *run(void *a) { sleep(9); return a; } unsigned long t; for (int i = 0; i < 900; i++) pthread_create(&t, 0, run, 0); sleep(3); puts(\"ok\");";
@@ -147,20 +237,9 @@ fn a_kernel_without_landlock_is_named_and_no_sandbox_still_judges() {
     need!("sandbox", "c");
     let desk = Desk::new();
     desk.write("a.c", c_main("puts(\"ok\");"));
-    let calls = [(libc::SYS_landlock_create_ruleset, Vec::new())].into();
-    let missing = SeccompAction::Errno(libc::ENOSYS as u32);
-    let filter = SeccompFilter::new(
-        calls,
-        SeccompAction::Allow,
-        missing,
-        std::env::consts::ARCH.try_into().unwrap(),
-    );
-    // The filter binds only this thread and its children.
-    let as_an_old_kernel = || {
-        seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
+    without_calls(&[libc::SYS_landlock_create_ruleset], || {
         assert_eq!(desk.judge("test one a.c").expect(3, "--no-sandbox").err.lines().count(), 1);
         desk.judge("doctor").expect(3, "no Landlock");
         desk.judge("test one a.c --no-sandbox").expect(0, "limits only");
-    };
-    std::thread::scope(|scope| scope.spawn(as_an_old_kernel).join().unwrap());
+    });
 }

@@ -5,6 +5,11 @@ mod classes;
 mod docs;
 #[cfg(target_os = "linux")]
 mod guards;
+mod idioms;
+mod includes;
+#[cfg(target_os = "linux")]
+mod limits;
+mod overwriting;
 mod packages;
 mod reports;
 mod searching;

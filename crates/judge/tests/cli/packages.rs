@@ -149,6 +149,24 @@ fn what_is_not_supported_or_leads_outside_is_refused() {
     desk.judge("verify p").expect(2, "a link that leads outside");
 }
 
+#[test]
+fn no_test_of_a_package_is_dropped_in_silence() {
+    need!("c");
+    for (input, answer) in [
+        ("secret/2.IN", "secret/2.ANS"),
+        ("Secret/2.in", "Secret/2.ans"),
+        ("secret/2.in.txt", "secret/2.ans.txt"),
+    ] {
+        let desk = package_with("", "ok", "ok");
+        desk.write(format!("p/data/{input}"), "").write(format!("p/data/{answer}"), "no");
+        desk.judge("verify p").expect(1, "unexpected: WA in accepted");
+    }
+    let desk = package_with("", "ok", "ok");
+    desk.write("p/tests/2.IN", "").judge("verify p").expect(0, "such as p/tests/2.IN, are not run");
+    desk.write("p/data/secret/2.inn", "").write("p/data/secret/2.ans", "no");
+    desk.judge("verify p").expect(2, "2.ans has no input");
+}
+
 fn exported(problem: &str, format: Format) -> Desk {
     let (desk, generator) = (Desk::new(), knight_gen::generator(problem).unwrap());
     package::write(
@@ -190,8 +208,19 @@ fn our_packages_read_back_as_the_built_in_problem() {
 fn damaged(text: &str) -> Vec<Vec<u8>> {
     let text = text.as_bytes();
     let replacements = |at: usize| {
-        [&b""[..], b" ", b"\n", b"\r\n", b"0", b"9", b"\t", b"i", &[text[at % text.len()]; 2]]
-            .map(<[u8]>::to_vec)
+        [
+            &b""[..],
+            b" ",
+            b"\n",
+            b"\r\n",
+            b"\r",
+            b"0",
+            b"9",
+            b"\t",
+            b"i",
+            &[text[at % text.len()]; 2],
+        ]
+        .map(<[u8]>::to_vec)
     };
     (0..=text.len())
         .flat_map(|at| {

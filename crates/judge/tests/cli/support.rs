@@ -18,11 +18,12 @@ static DOCTOR: LazyLock<String> = LazyLock::new(|| {
     String::from_utf8(doctor.stdout).unwrap()
 });
 
-/// Whether this machine has a language, the `sandbox`, or another program.
+/// Whether this machine has a language, the `sandbox`, its `supervisor`, or another program.
 fn has(need: &str) -> bool {
     match DOCTOR.lines().find(|line| line.starts_with(&format!("  {need} "))) {
         Some(line) => line.contains(" ok "),
         None if need == "sandbox" => DOCTOR.contains("Landlock ABI"),
+        None if need == "supervisor" => DOCTOR.contains("user notification"),
         None => which::which(need).is_ok() || Path::new(JUDGE).with_file_name(need).is_file(),
     }
 }
@@ -77,6 +78,23 @@ pub fn utf16(text: &str) -> Vec<u8> {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect()
+}
+
+/// Runs `work` as on a kernel where each of `calls` fails. That binds only a thread and its children.
+#[cfg(target_os = "linux")]
+pub fn without_calls(calls: &[libc::c_long], work: impl FnOnce() + Send) {
+    use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+    let filter = SeccompFilter::new(
+        calls.iter().map(|&call| (call, Vec::new())).collect(),
+        SeccompAction::Allow,
+        SeccompAction::Errno(libc::ENOSYS as u32),
+        std::env::consts::ARCH.try_into().unwrap(),
+    );
+    let filtered = || {
+        seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
+        work();
+    };
+    std::thread::scope(|scope| scope.spawn(filtered).join().unwrap());
 }
 
 pub struct Desk(TempDir);

@@ -67,13 +67,17 @@ fn ctrl_c_reports_what_was_finished() {
     desk.write("class/a.c", napper(0).replace("napping", "quick"))
         .write("class/b.c", napper(100))
         .write("class/c.c", napper(100));
-    let judge = start(&desk, "test one class --time-limit 99 --jobs 1 --json report.json");
+    desk.judge("test one class/a.c --csv marks.csv").expect(0, "AC");
+    let complete = desk.read("marks.csv");
+    let line = "test one class --time-limit 99 --jobs 1 --json report.json --csv marks.csv";
+    let judge = start(&desk, line);
     eventually("the second program", || processes(&desk, "napping").pop());
     kill_process(Pid::from_child(&judge), Signal::INT).unwrap();
     let output = judge.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(130));
     assert!(String::from_utf8(output.stdout).unwrap().contains("3 solutions: 1 AC, 2 not judged"));
     assert!(desk.read("report.json").contains("\"reason\": \"interrupted\""));
+    assert_eq!(desk.read("marks.csv"), complete);
     assert_eq!(processes(&desk, "napping"), [] as [PathBuf; 0]);
 }
 
@@ -89,6 +93,17 @@ fn a_killed_worker_changes_no_verdict() {
     .unwrap();
     let worker = status.lines().find_map(|line| line.strip_prefix("PPid:")?.trim().parse().ok());
     kill_process(worker.and_then(Pid::from_raw).unwrap(), Signal::KILL).unwrap();
+    assert!(judge.wait().unwrap().success());
+}
+
+#[test]
+fn a_program_killed_from_outside_is_run_again() {
+    need!("supervisor", "c");
+    let desk = Desk::new();
+    let mut judge = start(desk.write("a.c", napper(2)), "test one a.c --time-limit 20 --jobs 1");
+    let program = eventually("the program", || processes(&desk, "napping").pop());
+    let pid = program.file_name().unwrap().to_str().unwrap().parse().unwrap();
+    kill_process(Pid::from_raw(pid).unwrap(), Signal::KILL).unwrap();
     assert!(judge.wait().unwrap().success());
 }
 
@@ -137,14 +152,4 @@ fn too_few_file_descriptors_are_never_the_contestants_fault() {
         codes.iter().all(|code| [0, 3].contains(code)) && codes[0] == 3 && codes[9] == 0,
         "{codes:?}"
     );
-}
-
-#[test]
-fn a_report_that_cannot_be_written_is_the_judges_failure_and_no_source_is_overwritten() {
-    need!("c");
-    let desk = Desk::new();
-    desk.write("a.c", napper(0)).write("b.c", napper(0));
-    desk.judge("test one a.c --json /dev/full").expect(3, "No space left").expect(3, "AC");
-    desk.judge("test one --json a.c b.c").expect(2, "will not be overwritten");
-    assert_eq!(desk.read("a.c"), napper(0));
 }

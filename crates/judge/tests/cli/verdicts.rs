@@ -194,6 +194,13 @@ fn output_is_judged_as_people_expect() {
         pthread_create(&t, 0, run, 0); pthread_join(t, 0); kill(getpid(), SIGUSR1); puts(\"ok\");";
     let cases = [
         ("crlf.c", c_main(r#"printf("ok \r\n\r\n");"#), "AC", ""),
+        ("return.c", c_main(r#"puts("o\rk");"#), "WA", ""),
+        (
+            "erase.c",
+            c_main(r#"write(1, "junk\n", 5); fputs("ok", fopen("/dev/stdout", "w"));"#),
+            "WA",
+            "junk",
+        ),
         ("indent.c", c_main(r#"puts(" ok");"#), "WA", "only blanks differ"),
         (
             "debug.c",
@@ -259,6 +266,17 @@ fn output_is_judged_as_people_expect() {
 }
 
 #[test]
+fn the_diff_marks_what_it_leaves_out() {
+    need!("c");
+    let desk = Desk::new();
+    desk.write(
+        "a.c",
+        c_main(r#"for (int i = 1; i <= 9; i++) printf("debug %d\n", i); puts("ok");"#),
+    );
+    desk.judge("test one a.c").expect(1, "debug 3\n  actual    ... and 6 more lines\n");
+}
+
+#[test]
 fn the_judges_memory_is_not_the_programs() {
     need!("c");
     let desk = Desk::new();
@@ -280,8 +298,10 @@ fn a_java_thread_that_runs_out_of_memory_is_not_a_wrong_answer() {
 
 #[test]
 fn a_long_stack_trace_does_not_hide_its_message() {
-    need!("javascript");
+    need!("java", "javascript");
     let desk = Desk::new();
+    let deep = "class A { static int f(int n) { return n > 0 ? f(n - 1) + 1 : 1 / n; } public static void main(String[] a) { f(5000); } }";
+    desk.write("A.java", deep).judge("test one A.java").expect(1, "ArithmeticException");
     desk.write("a.js", "null.field;")
         .judge("test one a.js")
         .expect(1, "TypeError")

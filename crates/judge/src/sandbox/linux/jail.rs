@@ -1,154 +1,131 @@
 //! Confines a worker, and starts contained programs from it.
+//!
+//! Installing a long filter costs as much as starting a program. So one thread of the worker
+//! installs it once, and starts every program. The other thread stays free to answer their calls.
 
-use std::convert::Infallible;
-use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
-use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, BorrowedFd};
-use std::os::unix::ffi::OsStrExt;
+use std::os::fd::BorrowedFd;
+use std::path::Path;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use anyhow::{Context, Result};
-use rustix::process::{self, Pid, Signal, WaitOptions};
-use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
-use seccompiler::{BpfProgram, sock_filter};
+use rustix::process::Pid;
+use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
+use seccompiler::BpfProgram;
+use seccompiler::SeccompAction::{Allow, Errno};
 
-use super::filters::{self, OWN_PID};
-use crate::sandbox::channel::Job;
-use crate::sandbox::launch::Rlimits;
+use super::filters::{self, NOTIFY};
+use super::listener::Listener;
+use super::namespace::Namespace;
+use super::spawn::{self, Plan};
+use super::supervisor::{Policy, Supervisor};
+use super::{calls, checked};
+use crate::sandbox::channel::{Containment, Request, Setup};
+use crate::sandbox::launch::Launch;
 
-const CHILD_STACK_WORDS: usize = 4096;
+const LAUNCHER_STACK_BYTES: usize = 256 << 10;
 
 pub struct Jail {
-    for_run: BpfProgram,
-    for_forking_run: [BpfProgram; 2],
+    plans: SyncSender<Plan>,
+    started: Receiver<io::Result<Pid>>,
+    guard: Guard,
 }
 
-/// All that the child needs, made ready beforehand: it shares the worker's memory until exec,
-/// and must not allocate.
-struct Plan<'a> {
-    argv: Vec<*const c_char>,
-    env: Vec<*const c_char>,
-    folder: CString,
-    streams: [BorrowedFd<'a>; 3],
-    ruleset: BorrowedFd<'a>,
-    rlimits: Rlimits,
-    filters: Vec<BpfProgram>,
-    worker: Pid,
-    failure: Option<io::Error>,
-}
-
-fn checked(result: impl Into<i64>) -> io::Result<()> {
-    if result.into() == -1 { Err(io::Error::last_os_error()) } else { Ok(()) }
+/// What covers the watched calls.
+enum Guard {
+    /// With the policies for a program that may not start processes, and for one that may.
+    Supervisor(Listener, [Policy; 2]),
+    Namespace(Namespace),
 }
 
 impl Jail {
     /// Confines this process for good.
-    pub fn enter() -> Result<Self> {
-        super::protections()?;
+    pub fn enter(setup: &Setup) -> Result<Self> {
+        super::landlock_abi()?;
         // SAFETY: this only marks descriptors, so that none that the judge inherited gets through.
         checked(unsafe {
             libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC)
         })?;
+        let is_supervised = setup.containment == Containment::Supervised;
+        let namespace = if is_supervised { None } else { Some(Namespace::enter(setup)?) };
         let none = CapabilitySet::empty();
         set_capabilities(
             None,
             CapabilitySets { effective: none, permitted: none, inheritable: none },
         )?;
-        // This also sets no-new-privileges, so root regains nothing by exec.
-        seccompiler::apply_filter(&filters::for_worker()?).context("the kernel has no seccomp")?;
-        let for_forking_run = [filters::for_builds()?, filters::for_run(true)?];
-        Ok(Self { for_run: filters::for_run(false)?, for_forking_run })
-    }
+        // So root regains nothing by exec.
+        set_no_new_privs(true)?;
 
-    /// Starts `job` as the leader of a new process group.
-    pub fn launch(
-        &self,
-        job: &Job,
-        streams: [BorrowedFd; 3],
-        ruleset: BorrowedFd,
-    ) -> io::Result<Pid> {
-        let argv =
-            job.argv.iter().map(|word| CString::new(&**word)).collect::<Result<Vec<_>, _>>()?;
-        let env = job.env.iter().map(|(name, value)| CString::new(format!("{name}={value}")));
-        let env = env.collect::<Result<Vec<_>, _>>()?;
-        let pointers = |words: &[CString]| {
-            words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect()
-        };
-        let mut plan = Plan {
-            argv: pointers(&argv),
-            env: pointers(&env),
-            folder: CString::new(job.folder.as_os_str().as_bytes())?,
-            streams,
-            ruleset,
-            rlimits: Rlimits::of(job),
-            filters: if job.forks {
-                self.for_forking_run.to_vec()
-            } else {
-                vec![self.for_run.clone()]
-            },
-            worker: process::getpid(),
-            failure: None,
-        };
-        let mut stack = [MaybeUninit::<u128>::uninit(); CHILD_STACK_WORDS];
-        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-        // SAFETY: the child has a stack of its own, and this thread, the worker's only one, sleeps
-        // until the child has called exec or exited. So nothing else touches `plan` meanwhile.
-        let pid = unsafe {
-            libc::clone(child, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut plan).cast())
-        };
-        checked(pid)?;
-        let pid = Pid::from_raw(pid).expect("a child's id is positive");
-        match plan.failure {
-            None => Ok(pid),
-            Some(error) => {
-                process::waitpid(Some(pid), WaitOptions::empty())?;
-                Err(error)
-            }
+        // To trim a second heap, glibc reads a file, and would wait for an answer that never comes.
+        #[cfg(target_env = "gnu")]
+        // SAFETY: this only sets an option of the allocator.
+        unsafe {
+            libc::mallopt(libc::M_ARENA_MAX, 1);
         }
+        let secret = rand::random();
+        let ((plans, waiting), (report, started)) = (sync_channel::<Plan>(1), sync_channel(1));
+        let (confined, outcome) = sync_channel(1);
+        let launcher = move || {
+            let _ = confined.send(confine_thread(is_supervised, secret));
+            for plan in waiting {
+                let _ = report.send(plan.spawn(secret));
+            }
+        };
+        std::thread::Builder::new().stack_size(LAUNCHER_STACK_BYTES).spawn(launcher)?;
+        let guard = match outcome.recv()?? {
+            Some(listener) => {
+                listener.speed_up();
+                Guard::Supervisor(listener, [false, true].map(Policy::new))
+            }
+            None => Guard::Namespace(namespace.context("there is no namespace")?),
+        };
+        Ok(Self { plans, started, guard })
+    }
+
+    pub fn launch(&self, launch: &Launch, ruleset: BorrowedFd) -> io::Result<Pid> {
+        let filters = match &self.guard {
+            Guard::Supervisor(..) => Vec::new(),
+            Guard::Namespace(namespace) => {
+                namespace.grant_private_folder(ruleset)?;
+                run_filters(launch.job.forks).map_err(io::Error::other)?
+            }
+        };
+        let gone = || io::Error::other("the thread that starts programs has ended");
+        self.plans.send(Plan::new(launch, ruleset, filters)?).map_err(|_| gone())?;
+        self.started.recv().map_err(|_| gone())?
+    }
+
+    pub fn supervisor<'a>(
+        &'a self,
+        request: &'a Request,
+        private: &'a Path,
+        pid: Pid,
+    ) -> Option<Supervisor<'a>> {
+        let Guard::Supervisor(listener, policies) = &self.guard else { return None };
+        let policy = &policies[usize::from(request.job.forks)];
+        Some(Supervisor::new(listener, policy, request, private, pid))
     }
 }
 
-extern "C" fn child(plan: *mut c_void) -> c_int {
-    // SAFETY: `launch` passes its `Plan`, and waits.
-    let plan = unsafe { &mut *plan.cast::<Plan>() };
-    plan.failure = become_program(plan).err();
-    127
-}
-
-fn become_program(plan: &mut Plan) -> io::Result<Infallible> {
-    process::set_parent_process_death_signal(Some(Signal::KILL))?;
-    if process::getppid() != Some(plan.worker) {
-        return Err(io::ErrorKind::Interrupted.into());
+/// Installs the long filter. Whatever it does not allow goes to the listener, if there is one.
+fn confine_thread(is_supervised: bool, secret: u64) -> Result<Option<Listener>> {
+    let mut rows = calls::free();
+    if is_supervised {
+        rows.extend(spawn::own_calls(secret));
+        return Listener::install(&filters::compile(&rows, Allow, NOTIFY)?).map(Some);
     }
-    process::setpgid(None, None)?;
-    process::chdir(plan.folder.as_c_str())?;
-    rustix::stdio::dup2_stdin(plan.streams[0])?;
-    rustix::stdio::dup2_stdout(plan.streams[1])?;
-    rustix::stdio::dup2_stderr(plan.streams[2])?;
-    plan.rlimits.apply()?;
-    restore_broken_pipe_signal();
-    restrict_files(plan.ruleset)?;
-    plan.filters.iter_mut().try_for_each(|filter| install(filter))?;
-    // SAFETY: both lists end with a null pointer, and `launch` keeps their strings alive.
-    unsafe { libc::execve(plan.argv[0], plan.argv.as_ptr(), plan.env.as_ptr()) };
-    Err(io::Error::last_os_error())
+    rows.extend(calls::watched());
+    // The tmpfs caps this call here. Its other modes take space past the limit on file size.
+    rows.extend(filters::one_of(libc::SYS_fallocate, 1, &[0]));
+    let filter = filters::compile(&rows, Allow, Errno(libc::ENOSYS as u32))?;
+    filters::install(&filter, 0).context("the kernel has no seccomp")?;
+    Ok(None)
 }
 
-/// Rust ignores SIGPIPE, and exec would pass that on.
-fn restore_broken_pipe_signal() {
-    // SAFETY: the default action runs no code of ours, and the worker's actions are not shared.
-    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
-}
-
-fn restrict_files(ruleset: BorrowedFd) -> io::Result<()> {
-    // SAFETY: the call takes a descriptor and flags, and reads no memory.
-    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })
-}
-
-fn install(filter: &mut [sock_filter]) -> io::Result<()> {
-    let pid = process::getpid().as_raw_pid() as u32;
-    filter.iter_mut().filter(|step| step.k == OWN_PID).for_each(|step| step.k = pid);
-    let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr().cast() };
-    // SAFETY: `program` points at `len` steps in the kernel's layout, which the kernel copies.
-    checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, 0, &program) })
+/// Without a supervisor, each run adds two tiny filters.
+fn run_filters(forks: bool) -> Result<Vec<BpfProgram>> {
+    Ok(vec![
+        filters::compile(&calls::feigned(forks), Errno(0), Allow)?,
+        filters::compile(&calls::taken_back(forks), Errno(libc::EPERM as u32), Allow)?,
+    ])
 }

@@ -1,47 +1,86 @@
 //! Containment on Linux: Landlock for files and seccomp for the rest. Neither needs privileges.
 
+mod calls;
+mod file_calls;
 mod filters;
 mod jail;
+mod listener;
+mod namespace;
+mod paths;
+mod private;
+mod spawn;
+mod supervisor;
 
 use std::fs::File;
-use std::io;
-use std::os::fd::OwnedFd;
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 pub use jail::Jail;
 use landlock::{
-    ABI, Access as _, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules,
+    ABI, Access as _, AccessFs, BitFlags, Ruleset, RulesetAttr, RulesetCreatedAttr,
+    path_beneath_rules,
 };
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+pub use supervisor::Supervisor;
 
 use super::Access;
 
-/// Names what contains programs here, or says what is missing.
-pub fn protections() -> Result<String> {
+/// The most that a pipe may hold without privileges.
+const PIPE_BYTES: usize = 1 << 20;
+
+/// The result of a raw system call.
+fn checked(result: impl Into<i64>) -> io::Result<i64> {
+    match result.into() {
+        -1 => Err(io::Error::last_os_error()),
+        value => Ok(value),
+    }
+}
+
+/// A path that leads to the open `file`, even if that has no name.
+fn own_path(file: impl AsFd) -> PathBuf {
+    format!("/proc/self/fd/{}", file.as_fd().as_raw_fd()).into()
+}
+
+pub fn landlock_abi() -> Result<i64> {
     const ASK_VERSION: libc::c_uint = 1;
     // SAFETY: with this flag the call reads no memory and creates nothing.
     let abi =
         unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_VERSION) };
     ensure!(abi >= 1, "the kernel has no Landlock");
-    Ok(format!("Landlock ABI {abi} for files, seccomp for system calls, no capabilities"))
+    Ok(abi)
+}
+
+/// No links, pipes or devices may be made.
+fn write_rights() -> BitFlags<AccessFs> {
+    use AccessFs::*;
+    AccessFs::from_read(ABI::V3)
+        | WriteFile
+        | Truncate
+        | MakeReg
+        | MakeDir
+        | RemoveFile
+        | RemoveDir
+        | Refer
 }
 
 pub fn ruleset(access: &Access) -> Result<OwnedFd> {
-    use AccessFs::*;
-    // The filter covers what older kernels leave out. No links, pipes or devices may be made.
-    let read = AccessFs::from_read(ABI::V3);
-    let write = read | WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer;
+    // The filter covers what older kernels leave out.
     let ruleset = Ruleset::default()
         .handle_access(AccessFs::from_all(ABI::V3))?
         .create()?
-        .add_rules(path_beneath_rules(&access.read, read))?
-        .add_rules(path_beneath_rules(&access.write, write))?;
+        .add_rules(path_beneath_rules(&access.read, AccessFs::from_read(ABI::V3)))?
+        .add_rules(path_beneath_rules(&access.write, write_rights()))?;
     Option::from(ruleset).context("the kernel has no Landlock")
 }
 
-pub fn output_file() -> io::Result<File> {
-    Ok(memfd_create(c"stream", MemfdFlags::CLOEXEC)?.into())
+/// As large as may be, so that a program seldom waits for the judge.
+pub fn output_pipe() -> io::Result<(PipeReader, PipeWriter)> {
+    let pipe = io::pipe()?;
+    let _ = rustix::pipe::fcntl_setpipe_size(&pipe.0, PIPE_BYTES);
+    Ok(pipe)
 }
 
 /// A file and not a pipe, because programs open `/dev/stdin` by name, seek in it and map it.
@@ -52,5 +91,6 @@ pub fn input_file(input: &[u8]) -> io::Result<File> {
         &file,
         SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
     )?;
-    Ok(file)
+    // Before Linux 6.7, a sealed file can be mapped as shared only if it is open just for reading.
+    File::open(own_path(&file))
 }

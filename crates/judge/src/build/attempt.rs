@@ -1,0 +1,132 @@
+//! One run of a build command.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Result, bail, ensure};
+use knight_gen::files::{Links, walk};
+
+use super::cache::{Draft, Entry};
+use super::compile::{Bench, Compiler};
+use super::inputs::{self, Inputs};
+use super::program::{environment, with_memory};
+use super::source::Staged;
+use crate::sandbox::{Company, End, Facts, Job, Limits, Stop, inherited_cause};
+
+const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(30),
+    wall: Duration::from_secs(60),
+    memory_kib: 2 << 20,
+    output_bytes: 256 << 20,
+};
+/// With less room than this, a failed build may be the disk's fault.
+const MIN_FREE_BYTES: u64 = 32 << 20;
+const KEPT_MESSAGE_BYTES: usize = 64 << 10;
+
+/// Why a build failed.
+pub struct Errors {
+    pub message: String,
+    /// It was stopped at a limit, so other flags would not help.
+    pub stopped: bool,
+}
+
+impl Errors {
+    pub fn first(&self) -> Option<&str> {
+        self.message.lines().find(|line| line.to_lowercase().contains("error"))
+    }
+}
+
+pub struct Attempt<'a> {
+    pub staged: &'a Staged,
+    pub command: &'a [String],
+    pub flags: Vec<String>,
+    /// The precompiled header, if it is to be used.
+    pub header: Option<&'a Entry>,
+}
+
+impl Attempt<'_> {
+    pub fn run(mut self, bench: Bench, compiler: &Compiler) -> Result<Result<Draft, Errors>> {
+        let mut draft = bench.cache.draft()?;
+        let folder = draft.folder();
+        self.staged.write(&folder)?;
+        if self.command.is_empty() {
+            return Ok(Ok(draft));
+        }
+        let (toolchain, header) = (&compiler.toolchain, self.header.map(|entry| &entry.folder));
+        self.flags.extend(header.map(|header| format!("-I{}", header.display())));
+        let shared = compiler.shared.as_ref().map(|shared| shared.folder.as_path());
+        let values = self.staged.describe(toolchain.values.clone(), self.command);
+        let values = with_memory(values, LIMITS.memory_kib)
+            .with_list("flags", self.flags.clone())
+            .with("dir", folder.display())
+            .with("shared", shared.unwrap_or(&folder).display());
+        let job = Job {
+            argv: values.command(self.command),
+            env: environment(bench.language, toolchain, &values),
+            folder: Some(folder.clone()),
+            limits: LIMITS,
+            forks: true,
+            builds: true,
+        };
+        let headers = compiler.includes.headers(bench.secrets);
+        let access = toolchain.access.clone().reading(header).reading(headers);
+        let rules = bench.sandbox.rules(&access.writing([&folder]).writing(shared))?;
+
+        let started = SystemTime::now();
+        let (mut facts, mut output) = bench.sandbox.run(&job, &rules, &[], Company::Shared)?;
+        if lost_a_child(&output) {
+            (facts, output) = bench.sandbox.run(&job, &rules, &[], Company::Alone)?;
+        }
+        if facts.end != End::Exited(0) {
+            return errors(&job, &folder, &facts, &output).map(Err);
+        }
+        let mut read: BTreeSet<String> = match facts.requests {
+            Some(requests) => requests.opened.into_iter().collect(),
+            None => self.might_read(bench, headers),
+        };
+        read.extend(self.header.iter().flat_map(|entry| entry.inputs.paths.clone()));
+        draft.inputs = Inputs::new(read, started, &bench.cache.root);
+        Ok(Ok(draft))
+    }
+
+    /// For a build that cannot be watched, the user's own files that it could have read.
+    fn might_read(&self, bench: Bench, headers: &[PathBuf]) -> BTreeSet<String> {
+        let is_users = |path: &&String| !["{", "/etc", "/usr"].iter().any(|s| path.starts_with(s));
+        let granted = bench.language.reads.iter().filter(is_users).flat_map(std::path::absolute);
+        let listed = granted.flat_map(|place| {
+            walk(&place, Links::Anywhere, &[]).unwrap_or_default().files.into_iter().chain([place])
+        });
+        let named = inputs::named_in(self.staged.texts().map(String::from));
+        let files = listed.chain(named).chain(headers.iter().cloned());
+        files.map(|file| file.to_string_lossy().into_owned()).collect()
+    }
+}
+
+/// Whether GCC says that one of its programs was killed, as for the machine's memory.
+fn lost_a_child(output: &[u8]) -> bool {
+    output.windows(24).any(|text| text == b"Killed signal terminated")
+}
+
+/// What a failed build says against the source. It is an error if the machine may be to blame.
+fn errors(job: &Job, folder: &Path, facts: &Facts, output: &[u8]) -> Result<Errors> {
+    let disk = rustix::fs::statvfs(folder)?;
+    ensure!(
+        disk.f_bavail.saturating_mul(disk.f_frsize) >= MIN_FREE_BYTES,
+        "the disk that holds the cache is full"
+    );
+    let killed = facts.end == End::Signalled(libc::SIGKILL) || lost_a_child(output);
+    let said = String::from_utf8_lossy(&output[..output.len().min(KEPT_MESSAGE_BYTES)]);
+    if let Some(limit) = inherited_cause(job, facts, &said) {
+        bail!("the build may have failed for the judge's own hard limit on {limit} (see ulimit)");
+    }
+    ensure!(!killed || facts.stopped.is_some(), "something killed the compiler");
+    let message = match facts.stopped {
+        None => said.replace(&format!("{}/", folder.display()), ""),
+        Some(Stop::Cpu | Stop::Wall) => format!("the build took over {} s", LIMITS.cpu.as_secs()),
+        Some(Stop::Memory) => format!("the build used over {} MiB", LIMITS.memory_kib >> 10),
+        Some(Stop::Output | Stop::Files) => "the build wrote too much".to_owned(),
+        Some(Stop::Threads) => "the build started too many processes".to_owned(),
+    };
+    Ok(Errors { message, stopped: facts.stopped.is_some() })
+}

@@ -1,0 +1,126 @@
+//! Starts one contained program.
+
+use std::convert::Infallible;
+use std::ffi::{CString, c_char, c_int, c_void};
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
+use std::os::unix::ffi::OsStrExt;
+
+use rustix::process::{self, Pid, Signal, WaitOptions};
+use seccompiler::BpfProgram;
+
+use super::calls::OWN_PID;
+use super::checked;
+use super::filters::{self, Row, Test};
+use crate::sandbox::launch::{Launch, Rlimits};
+
+const CHILD_STACK_WORDS: usize = 4096;
+
+/// Lets a start's own calls through, by a secret in an argument that the kernel ignores.
+pub fn own_calls(secret: u64) -> [Row; 2] {
+    [libc::SYS_clone, libc::SYS_setpgid].map(|call| (call, vec![Test::IsWhole(2, secret)]))
+}
+
+/// All that the child needs, made ready beforehand: it shares the worker's memory until exec,
+/// and must not allocate. The descriptors must stay open until [`Plan::spawn`] returns.
+pub struct Plan {
+    argv: Vec<CString>,
+    env: Vec<CString>,
+    folder: CString,
+    streams: [RawFd; 3],
+    ruleset: RawFd,
+    rlimits: Rlimits,
+    filters: Vec<BpfProgram>,
+}
+
+struct Child {
+    plan: Plan,
+    argv: Vec<*const c_char>,
+    env: Vec<*const c_char>,
+    secret: u64,
+    worker: Pid,
+    failure: Option<io::Error>,
+}
+
+impl Plan {
+    pub fn new(launch: &Launch, ruleset: BorrowedFd, filters: Vec<BpfProgram>) -> io::Result<Self> {
+        let argv = launch.job.argv.iter().map(|word| CString::new(&**word));
+        let env = launch.environment().into_iter();
+        let env = env.map(|(name, value)| CString::new(format!("{name}={value}")));
+        Ok(Self {
+            argv: argv.collect::<Result<_, _>>()?,
+            env: env.collect::<Result<_, _>>()?,
+            folder: CString::new(launch.folder().as_os_str().as_bytes())?,
+            streams: launch.streams.map(|stream| stream.as_raw_fd()),
+            ruleset: ruleset.as_raw_fd(),
+            rlimits: Rlimits::of(launch.job),
+            filters,
+        })
+    }
+
+    /// Starts the program as the leader of a new process group.
+    pub fn spawn(self, secret: u64) -> io::Result<Pid> {
+        let pointers = |words: &[CString]| {
+            words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect()
+        };
+        let (argv, env, worker) = (pointers(&self.argv), pointers(&self.env), process::getpid());
+        let mut child = Child { plan: self, argv, env, secret, worker, failure: None };
+        let mut stack = [MaybeUninit::<u128>::uninit(); CHILD_STACK_WORDS];
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        let top = stack.as_mut_ptr_range().end.cast();
+        // SAFETY: the child has a stack of its own, and this thread sleeps until the child has
+        // called exec or exited. So nothing else touches `child` meanwhile.
+        let pid = unsafe { libc::clone(start, top, flags, (&raw mut child).cast(), secret) };
+        checked(pid)?;
+        let pid = Pid::from_raw(pid).expect("a child's id is positive");
+        match child.failure {
+            None => Ok(pid),
+            Some(error) => {
+                process::waitpid(Some(pid), WaitOptions::empty())?;
+                Err(error)
+            }
+        }
+    }
+}
+
+extern "C" fn start(child: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes its `Child`, and waits.
+    let child = unsafe { &mut *child.cast::<Child>() };
+    child.failure = become_program(child).err();
+    127
+}
+
+fn become_program(child: &mut Child) -> io::Result<Infallible> {
+    let plan = &mut child.plan;
+    process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    if process::getppid() != Some(child.worker) {
+        return Err(io::ErrorKind::Interrupted.into());
+    }
+    // SAFETY: the call reads no memory.
+    checked(unsafe { libc::syscall(libc::SYS_setpgid, 0, 0, child.secret) })?;
+    process::chdir(plan.folder.as_c_str())?;
+    for (number, stream) in (0..).zip(plan.streams) {
+        // SAFETY: the child has a table of descriptors of its own.
+        checked(unsafe { libc::dup2(stream, number) })?;
+    }
+    plan.rlimits.apply()?;
+    restore_broken_pipe_signal();
+    // SAFETY: the call takes a descriptor and flags, and reads no memory.
+    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, plan.ruleset, 0) })?;
+    for filter in &mut plan.filters {
+        for step in filter.iter_mut().filter(|step| step.k == OWN_PID) {
+            step.k = process::getpid().as_raw_pid() as u32;
+        }
+        filters::install(filter, 0)?;
+    }
+    // SAFETY: both lists end with a null pointer, and the plan keeps their strings alive.
+    unsafe { libc::execve(child.argv[0], child.argv.as_ptr(), child.env.as_ptr()) };
+    Err(io::Error::last_os_error())
+}
+
+/// Rust ignores SIGPIPE, and exec would pass that on.
+fn restore_broken_pipe_signal() {
+    // SAFETY: the default action runs no code of ours, and the worker's actions are not shared.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
+}

@@ -1,0 +1,38 @@
+//! The end of what a program writes on standard error.
+
+use std::io::{self, PipeReader, Read};
+
+const KEPT_BYTES: usize = 8 << 10;
+/// Room for a Java stack trace of 1,024 frames, whose message comes first.
+const HELD_BYTES: usize = 256 << 10;
+const KEPT_FRAMES: usize = 40;
+
+#[derive(Default)]
+pub struct StderrTail {
+    bytes: Vec<u8>,
+    pub total: u64,
+}
+
+impl StderrTail {
+    /// Takes what the pipe holds now, and no more, so that a flood cannot keep the worker busy.
+    pub fn drain(&mut self, pipe: &PipeReader) -> io::Result<()> {
+        let waiting = rustix::io::ioctl_fionread(pipe)?;
+        self.total += pipe.take(waiting).read_to_end(&mut self.bytes)? as u64;
+        if self.bytes.len() > 2 * HELD_BYTES {
+            self.bytes.drain(..self.bytes.len() - HELD_BYTES);
+        }
+        Ok(())
+    }
+
+    /// The end, with each stack trace cut short.
+    pub fn text(&self) -> String {
+        let (mut kept, mut frames) = (Vec::new(), 0);
+        for line in self.bytes.split_inclusive(|&byte| byte == b'\n') {
+            frames = if line.starts_with(b"\tat ") { frames + 1 } else { 0 };
+            if frames <= KEPT_FRAMES {
+                kept.extend(line);
+            }
+        }
+        String::from_utf8_lossy(&kept[kept.len().saturating_sub(KEPT_BYTES)..]).into_owned()
+    }
+}
