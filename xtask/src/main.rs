@@ -6,6 +6,7 @@ mod packages;
 mod refresh;
 mod shell;
 mod stress;
+mod toolchains;
 
 use std::process::ExitCode;
 
@@ -30,6 +31,8 @@ enum Task {
         #[arg(value_parser = ["legacy", "2025-09"])]
         format: Option<String>,
     },
+    /// Take the idiom corpus through old and new compilers, installed under target/
+    Toolchains(toolchains::Args),
     /// Install the last commit from git and from packaged crates, and try the commands
     Install,
 }
@@ -39,6 +42,7 @@ fn main() -> ExitCode {
         Task::Stress(args) => Ok(stress::main(&args)),
         Task::Bench(args) => bench::main(&args).map(|()| true),
         Task::Packages { format } => packages::main(format.as_deref()).map(|()| true),
+        Task::Toolchains(args) => toolchains::main(&args),
         Task::Install => install::main().map(|()| true),
         Task::Refresh => refresh::main().map(|()| true),
     };

@@ -1,6 +1,15 @@
 //! The built-in ways to compare an output with an answer.
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::Encoding;
+
+/// What Windows saves text in, by region.
+const CODE_PAGES: [&Encoding; 8] = {
+    use encoding_rs::*;
+    [GBK, BIG5, SHIFT_JIS, EUC_KR, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1254]
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Comparison {
@@ -27,6 +36,32 @@ impl Comparison {
                 Self::Bytes => false,
                 Self::Tokens(rules) => rules.accept(answer, output),
             }
+    }
+
+    /// Whether both are the same text, though the answer or the program's source is not UTF-8.
+    /// `source` is the encoding that the source was taken to have. A word or two cannot show which
+    /// it really is, but the answer can.
+    pub fn accepts_as_text(
+        self,
+        answer: &[u8],
+        output: &[u8],
+        source: Option<&'static Encoding>,
+    ) -> bool {
+        let (answer_text, Ok(output)) = (str::from_utf8(answer).ok(), str::from_utf8(output))
+        else {
+            return false;
+        };
+        if self == Self::Bytes || output.is_ascii() || (answer_text.is_some() && source.is_none()) {
+            return false;
+        }
+        let as_saved = source.map(|encoding| encoding.encode(output).0);
+        let agrees_in = |page: &'static Encoding| {
+            let read = |bytes| page.decode_without_bom_handling_and_without_replacement(bytes);
+            let answer = answer_text.map(Cow::from).or_else(|| read(answer))?;
+            let output = as_saved.as_deref().map_or(Some(output.into()), read)?;
+            Some(self.accepts(answer.as_bytes(), output.as_bytes()))
+        };
+        source.into_iter().chain(CODE_PAGES).any(|page| agrees_in(page) == Some(true))
     }
 
     /// The number, from 0, of the first line that this comparison would not accept by itself.
@@ -157,6 +192,22 @@ mod tests {
         assert!(!only_blanks_differ(b"1 2\n", b"1 3\n"));
         assert_eq!(Comparison::Lines.first_difference(b"a\nb\nc\n", b"a \r\nx\nc\n"), 1);
         assert_eq!(Comparison::Lines.first_difference(b"ab\ncd\ne\n", b"ab\ncd\nx\n"), 2);
+    }
+
+    #[test]
+    fn the_answer_settles_the_encoding_of_a_short_text() {
+        use encoding_rs::{EUC_KR, GBK};
+        let saved = GBK.encode("你好").0;
+        let misread = EUC_KR.decode(&saved).0;
+        let accepts = |answer: &[u8], output: &str, source| {
+            Comparison::Lines.accepts_as_text(answer, output.as_bytes(), source)
+        };
+        assert!(accepts("你好".as_bytes(), &misread, Some(EUC_KR)));
+        assert!(accepts(&saved, &misread, Some(EUC_KR)) && accepts(&saved, "你好", None));
+        assert!(!accepts("你好".as_bytes(), &misread, None));
+        assert!(
+            !accepts("再见".as_bytes(), &misread, Some(EUC_KR)) && !accepts(&saved, "再见", None)
+        );
     }
 
     #[test]

@@ -49,7 +49,10 @@ pub fn query(line: &str) -> Result<()> {
     let actual = String::from_utf8(Moves.answer(line.repeat(3).as_bytes())?)?;
     ensure!(actual == expected, "the oracle says {expected:?}, the reference {actual:?}");
     let route = moves::parse(line.as_bytes(), Mode::Strict)?[0].route();
-    ensure!(replay(&route, (8, 8), from, to)? == jumps.into(), "the route is not a shortest one");
+    ensure!(
+        replay(&route, (8, 8), from, to)? == u32::from(jumps),
+        "the route is not a shortest one"
+    );
     Ok(())
 }
 

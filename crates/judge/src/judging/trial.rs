@@ -1,7 +1,6 @@
 //! One built solution against single tests.
 
 use anyhow::Result;
-use knight_gen::files::decoded;
 
 use super::court::Court;
 use crate::build::Program;
@@ -80,21 +79,6 @@ impl<'a> Trial<'a> {
         Ok(outcome)
     }
 
-    /// Sources are built as UTF-8, so an answer in another encoding counts as its text too: read as
-    /// it seems to be saved, or as the source was.
-    fn matches_as_text(&self, output: &[u8], test: &Test) -> bool {
-        if self.court.exact || str::from_utf8(&test.answer).is_ok() {
-            return false;
-        }
-        let as_source =
-            self.program.encoding.map(|encoding| encoding.decode(&test.answer).0.into());
-        let mut texts = as_source.into_iter().chain([decoded(&test.answer).0]);
-        texts.any(|text| {
-            !text.contains(char::REPLACEMENT_CHARACTER)
-                && self.comparison(test).accepts(text.as_bytes(), output)
-        })
-    }
-
     pub fn comparison(&self, test: &Test) -> Comparison {
         if self.court.exact { Comparison::Bytes } else { test.settings.comparison }
     }
@@ -104,9 +88,12 @@ impl<'a> Trial<'a> {
         if self.court.validators.judge_output() && !self.court.exact {
             return self.court.validators.output_fault(test, output);
         }
+        let comparison = self.comparison(test);
         let reason = match output {
-            _ if self.comparison(test).accepts(&test.answer, output) => return Ok(None),
-            _ if self.matches_as_text(output, test) => return Ok(None),
+            _ if comparison.accepts(&test.answer, output) => return Ok(None),
+            _ if comparison.accepts_as_text(&test.answer, output, self.program.encoding) => {
+                return Ok(None);
+            }
             [] => "printed nothing",
             _ if only_blanks_differ(&test.answer, output) => {
                 "printed the right answer but for the spacing: only blanks differ"

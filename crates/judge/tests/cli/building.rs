@@ -64,7 +64,7 @@ fn sources_build_however_they_were_saved_and_named() {
     );
     desk.write(
         "my class/literal.c",
-        b"int main() { return puts(sizeof \"\xcc\xf8\xc2\xed\" == 7 ? \"ok\" : \"no\") < 0; }",
+        b"int main() { return puts(sizeof \"\xce\xde\xb7\xa8\xb5\xbd\xb4\xef\" == 13 ? \"ok\" : \"no\") < 0; }",
     );
     desk.write(
         "my class/random.py",
@@ -90,7 +90,7 @@ fn a_source_in_another_encoding_prints_what_its_author_saw() {
         ("stale.py", "# -*- coding: utf-8 -*-\nprint('TEXT')"),
     ];
     let texts = [
-        (encoding_rs::GBK, "无法到达"),
+        (encoding_rs::GBK, "是"),
         (encoding_rs::SHIFT_JIS, "結果を表示します"),
         (encoding_rs::WINDOWS_1251, "Решения нет"),
     ];

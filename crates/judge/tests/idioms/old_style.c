@@ -1,4 +1,4 @@
-/* plainly: -std=gnu89 */
+/* plainly: -std=gnu89 -Wno-return-type */
 #include <stdio.h>
 show(n) int n; {
     if (n < 0) return;
