@@ -46,6 +46,7 @@ pub struct Language {
     pub slow: bool,
     pub runtime_mib: u32,
     pub out_of_memory: Vec<String>,
+    pub network_error: Option<String>,
     pub trivial: Option<String>,
     /// From the command line.
     #[serde(skip)]

@@ -13,7 +13,7 @@ use super::trial::{Outcome, Trial};
 use crate::compare::only_blanks_differ;
 use crate::problem::Test;
 use crate::report::{Failure, excerpt};
-use crate::sandbox::Company;
+use crate::sandbox::{Company, Refusal};
 use crate::verdict::{Verdict, refusal_clause};
 
 const SHRINK_BUDGET: Duration = Duration::from_secs(4);
@@ -118,8 +118,17 @@ fn message(trial: &Trial, test: &Test, outcome: &Outcome) -> String {
 
 /// What the program was kept from, if that may be why it failed.
 fn withheld(trial: &Trial, outcome: &Outcome) -> String {
-    let refusal =
-        refusal_clause(&outcome.facts).map(|clause| trial.program.in_users_terms(&clause));
+    // Such a runtime tries the network by itself, to learn what kinds there are.
+    let is_a_probe = outcome.facts.refusal() == Some(&Refusal::Network)
+        && trial
+            .program
+            .language
+            .network_error
+            .as_ref()
+            .is_some_and(|error| !outcome.facts.stderr.contains(error));
+    let refusal = refusal_clause(&outcome.facts)
+        .filter(|_| !is_a_probe)
+        .map(|clause| trial.program.in_users_terms(&clause));
     let folder =
         trial.program.toolchain.withheld.as_ref().filter(|_| outcome.verdict == Verdict::RE);
     refusal.or(folder.map(|clause| format!("; {clause}"))).unwrap_or_default()

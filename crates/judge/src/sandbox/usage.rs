@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::io;
+use std::io::{self, Read};
 use std::mem::MaybeUninit;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::ExitStatusExt;
@@ -53,7 +53,10 @@ pub fn sample(pid: Pid, whole_group: bool, shared_kib: u64) -> Usage {
 
 /// A program chooses its own name, which these files hold, so they need not be UTF-8.
 fn read_lossy(path: PathBuf) -> Option<String> {
-    Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
+    // They show no size, and would be read in tiny pieces.
+    let mut bytes = Vec::with_capacity(4096);
+    fs::File::open(path).ok()?.read_to_end(&mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// The `stat` file of a process or a thread, from its third field on.

@@ -205,7 +205,7 @@ fn a_failure_names_what_was_refused() {
         // What a runtime tries by itself is not held against the program.
         (
             "A.java",
-            "class A { public static void main(String[] a) {} }".into(),
+            "class A { public static void main(String[] a) throws Exception { java.nio.file.Files.readAllBytes(java.nio.file.Paths.get(\"/dev/stdin\")); } }".into(),
             "WA",
             "printed nothing\"",
         ),
