@@ -8,12 +8,12 @@ jobs:
   judge:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: cargo install --locked --git "$SOURCE" knight-judge
         env:
           SOURCE: ${{ vars.KNIGHT_JUDGE_GIT }}
       - run: judge test gather solutions --junit report.xml --html report.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: report

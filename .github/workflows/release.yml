@@ -9,13 +9,13 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, name: linux-x86_64, commands: solve gen judge }
-          - { os: ubuntu-22.04-arm, name: linux-aarch64, commands: solve gen judge }
+          - { os: ubuntu-24.04, name: linux-x86_64, commands: solve gen judge }
+          - { os: ubuntu-24.04-arm, name: linux-aarch64, commands: solve gen judge }
           - { os: macos-latest, name: macos-aarch64, commands: solve gen judge }
           - { os: windows-latest, name: windows-x86_64, commands: solve gen }
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - shell: bash
         env:
           COMMANDS: ${{ matrix.commands }}
@@ -27,7 +27,7 @@ jobs:
           done
           cp README.md LICENSE-* dist
           tar -czf "$ARCHIVE" -C dist .
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: "*.tar.gz"
@@ -37,7 +37,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" ./*.tar.gz --repo "$GITHUB_REPOSITORY" --generate-notes

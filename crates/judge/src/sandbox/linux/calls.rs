@@ -88,6 +88,7 @@ const OPTIONAL: &[c_long] = &[
 /// Libraries probe for calls that are newer than this one.
 const NEWEST_KNOWN: c_long = SYS_epoll_pwait2;
 
+const CORE_LIMIT: c_int = RLIMIT_CORE as c_int;
 const SVE_GET_VECTOR_LENGTH: c_int = 51;
 const SVE_SET_VECTOR_LENGTH: c_int = 50;
 const NEW_NAMESPACE_OR_PARENT: c_int = CLONE_NEWNS
@@ -105,7 +106,7 @@ pub fn free() -> Vec<Row> {
     let descriptor_commands =
         [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ];
     let own_settings = [PR_SET_NAME, PR_GET_NAME, SVE_GET_VECTOR_LENGTH, SVE_SET_VECTOR_LENGTH];
-    let not_core = |argument| Test::IsNot(argument, RLIMIT_CORE as u32);
+    let not_core = |argument| Test::IsNot(argument, CORE_LIMIT as u32);
     let mut rows = [
         any_use(FREE),
         any_use(old::FREE),
@@ -182,7 +183,7 @@ pub fn taken_back(forks: bool) -> Vec<Row> {
 /// stop if it fails; the judge makes a finished build executable itself. A lower limit on core
 /// dumps would let them through to a pipe.
 pub fn feigned(forks: bool) -> Vec<Row> {
-    let core = |argument| bits(argument, !0, RLIMIT_CORE as c_int);
+    let core = |argument| bits(argument, !0, CORE_LIMIT);
     let mut rows = vec![(SYS_prlimit64, vec![bits(0, !0, 0), core(1), Test::IsWhole(3, 0)])];
     rows.extend(old::SET_LIMIT.iter().map(|&call| (call, vec![core(0)])));
     rows.push((SYS_fchmod, vec![]));

@@ -229,7 +229,7 @@ impl<'a> FileServer<'a> {
                 }
             }
             // Every file here stays open to its owner.
-            _ => drop(fs::metadata(path)?),
+            _ => return fs::metadata(path).map(|_| DONE),
         }
         Ok(DONE)
     }

@@ -106,7 +106,10 @@ impl Call<'_> {
     /// The path that an argument points at. A null pointer is the empty path.
     pub fn path(&self, argument: usize) -> io::Result<PathBuf> {
         let (start, mut path) = (self.arguments[argument], Vec::new());
-        while start != 0 {
+        if start == 0 {
+            return Ok(PathBuf::new());
+        }
+        loop {
             let address = start.wrapping_add(path.len() as u64);
             let piece = &mut [0; PIECE_BYTES][address as usize % PIECE_BYTES..];
             read_memory(self.thread, address, piece)?;
