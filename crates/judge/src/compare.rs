@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::Encoding;
 
-/// What Windows saves text in, by region.
-const CODE_PAGES: [&Encoding; 8] = {
+/// What Windows saves text in, by region; and UTF-8, for a source with a stray byte.
+const CODE_PAGES: [&Encoding; 9] = {
     use encoding_rs::*;
-    [GBK, BIG5, SHIFT_JIS, EUC_KR, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1254]
+    [GBK, BIG5, SHIFT_JIS, EUC_KR, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1254, UTF_8]
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]

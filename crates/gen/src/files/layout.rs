@@ -105,7 +105,9 @@ impl<'a> Candidate<'a> {
     fn new(root: &Path, file: &'a PathBuf) -> Option<Self> {
         let relative = file.strip_prefix(root).ok()?;
         let (folder, own) = (relative.parent()?, in_english(relative.file_name()?));
-        let (mut role, name) = classify_name(&own)?;
+        let is_among_data =
+            folder.file_name().is_some_and(|last| role_of(&in_english(last)).is_some());
+        let (mut role, name) = classify_name(&own).or(is_among_data.then(|| (None, own.clone())))?;
         let mut neutral = PathBuf::new();
         for part in folder {
             match role_of(&in_english(part)) {
@@ -228,12 +230,12 @@ mod tests {
 
     #[test]
     fn whatever_may_be_data_and_is_not_judged_is_listed() {
-        let files = ["1.in", "1.ans", "1.out", "1.png", "2.ans", "3.in.gz", "4.i", "in/5.bak"];
+        let files = ["1.in", "1.ans", "1.out", "1.png", "2.ans", "3.in.gz", "4.i", "in/5.csv"];
         let found = pair_up(Path::new(""), &files.map(PathBuf::from)).unwrap();
         let names = |files: &[PathBuf]| files.iter().map(|file| shown(file)).collect::<Vec<_>>();
         assert_eq!(names(&found.unused), ["1.out"]);
         assert_eq!(names(&found.orphans), ["2.ans"]);
-        assert_eq!(names(&found.unplaced), ["3.in.gz", "4.i", "in/5.bak"]);
+        assert_eq!(names(&found.unplaced), ["3.in.gz", "4.i", "in/5.csv"]);
     }
 
     #[test]

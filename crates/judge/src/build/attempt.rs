@@ -22,6 +22,7 @@ const LIMITS: Limits = Limits {
 };
 /// With less room than this, a failed build may be the disk's fault.
 const MIN_FREE_BYTES: u64 = 32 << 20;
+const REFUSED: &str = "note: the sandbox lets a build read only its toolchain, and the headers and libraries that you name";
 const KEPT_MESSAGE_BYTES: usize = 64 << 10;
 
 /// Why a build failed.
@@ -122,7 +123,11 @@ fn errors(job: &Job, folder: &Path, facts: &Facts, output: &[u8]) -> Result<Erro
     }
     ensure!(!killed || facts.stopped.is_some(), "something killed the compiler");
     let message = match facts.stopped {
-        None => said.replace(&format!("{}/", folder.display()), ""),
+        None => {
+            let was_refused = facts.requests.is_some() && said.contains("Permission denied");
+            said.replace(&format!("{}/", folder.display()), "")
+                + if was_refused { REFUSED } else { "" }
+        }
         Some(Stop::Cpu | Stop::Wall) => format!("the build took over {} s", LIMITS.cpu.as_secs()),
         Some(Stop::Memory) => format!("the build used over {} MiB", LIMITS.memory_kib >> 10),
         Some(Stop::Output | Stop::Files) => "the build wrote too much".to_owned(),

@@ -184,7 +184,7 @@ impl Cache {
         self.added_bytes.store(0, Ordering::Relaxed);
         let mut total = 0;
         for (place, bytes) in self.entries() {
-            total += bytes;
+            total = bytes.saturating_add(total);
             if total > max_bytes {
                 self.remove(&place);
             }

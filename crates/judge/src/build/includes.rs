@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use knight_gen::files::{Links, read_text, walk};
 
+use super::inspect::has_main;
 use super::language::Language;
 use super::secrets::Secrets;
 use super::source::MAX_SOURCE_MIB;
@@ -109,10 +110,9 @@ fn may_include(file: &Path, place: &Path, secrets: &Secrets) -> bool {
     }
     let text = || read_text(file, MAX_SOURCE_MIB).ok();
     let is_library = |text: String| {
-        let has_main = text.split("main").skip(1).any(|after| after.trim_start().starts_with('('));
         let has_directive =
             || text.lines().any(|line| DIRECTIVES.iter().any(|d| line.starts_with(d)));
-        !has_main && (is_source || has_directive())
+        !has_main(&text) && (is_source || has_directive())
     };
     is_header(file) || ((is_source || file.extension().is_none()) && text().is_some_and(is_library))
 }

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 /// The dates of files come from a clock that lags by up to this much.
 const CLOCK_LAG: Duration = Duration::from_millis(20);
 /// These change by themselves, and no program is made of them.
-const VOLATILE: [&str; 4] = ["/proc", "/sys", "/dev", "/run"];
+const VOLATILE: [&str; 2] = ["/proc", "/sys"];
 /// Where people keep headers of their own that need no option.
 const LOCAL_HEADERS: &str = "/usr/local/include";
 

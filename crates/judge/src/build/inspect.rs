@@ -17,6 +17,14 @@ pub fn starts_by_including(source: &str, header: &str) -> bool {
     first_line.split_whitespace().collect::<String>().starts_with(&format!("#include<{header}>"))
 }
 
+/// Whether a C or C++ source has a function `main`.
+pub fn has_main(source: &str) -> bool {
+    source.match_indices("main").any(|(at, word)| {
+        !source[..at].ends_with(|before: char| before.is_alphanumeric() || before == '_')
+            && past_comments(&source[at + word.len()..]).starts_with('(')
+    })
+}
+
 /// Whether `source` names an encoding other than UTF-8 in the way that Python reads.
 pub fn declares_other_encoding(source: &str) -> bool {
     let comments = source.lines().take(2).filter(|line| line.trim_start().starts_with('#'));
@@ -39,6 +47,12 @@ pub fn named_input(source: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn main_is_a_whole_word_before_a_bracket() {
+        assert!(has_main("signed main // entry\n() {}"));
+        assert!(!has_main("int remain(int n); // for the main loop"));
+    }
 
     #[test]
     fn only_comments_may_come_before_a_precompiled_header() {

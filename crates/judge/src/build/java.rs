@@ -138,8 +138,8 @@ pub fn main_class(sources: &[Cow<str>], own_name: &str) -> Option<String> {
     let rank = |class: &Class| {
         let ancestors = std::iter::successors(parent(class), |class| parent(class)).take(MAX_DEPTH);
         let entry = ancestors.filter_map(|class| class.entry).chain(class.entry).max()?;
-        let is_the_public = class.is_public && sources.len() == 1;
-        Some((entry, !class.is_nested, is_the_public, class.name == "Main", class.name == own_name))
+        let is_the_public = class.is_public && !class.is_nested && sources.len() == 1;
+        Some((entry, is_the_public, class.name == "Main", class.name == own_name, !class.is_nested))
     };
     let ranked = all.iter().rev().filter_map(|class| Some((rank(class)?, class)));
     ranked.max_by_key(|(rank, _)| *rank).map(|(_, class)| class.full_name.clone())
@@ -155,6 +155,7 @@ mod tests {
             ("// public class No\nclass A { char c = '{'; MAIN }", None, Some("A")),
             ("class Test { MAIN } class Main { MAIN }", None, Some("Main")),
             ("class Test { MAIN } class Mine { MAIN }", None, Some("Mine")),
+            ("class Test { MAIN } class A { static class Main { MAIN } }", None, Some("A$Main")),
             ("class First { MAIN } class Second { MAIN }", None, Some("First")),
             (
                 "package 华为 . od; class Main { MAIN } public final class 跳马<T> { MAIN }",

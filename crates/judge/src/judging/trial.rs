@@ -60,9 +60,26 @@ impl<'a> Trial<'a> {
     }
 
     pub fn judge(&self, test: &Test, company: Company) -> Result<Outcome> {
+        let outcome = self.judge_on(&test.input, test, company)?;
+        // A source is built as UTF-8, so its words match those of an input that was saved like it
+        // only in that form. But it may just as well count that input's bytes.
+        if matches!(outcome.verdict, Verdict::WA | Verdict::RE)
+            && let Some(encoding) = self.program.encoding
+            && str::from_utf8(&test.input).is_err()
+        {
+            let as_text =
+                self.judge_on(encoding.decode(&test.input).0.as_bytes(), test, company)?;
+            if as_text.verdict == Verdict::AC {
+                return Ok(as_text);
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn judge_on(&self, input: &[u8], test: &Test, company: Company) -> Result<Outcome> {
         let limits = self.limits.fitting(&test.answer);
         let job = self.program.job(&test.settings.arguments, limits.enforced(company));
-        let mut outcome = self.run_job(&job, &test.input, limits, company)?;
+        let mut outcome = self.run_job(&job, input, limits, company)?;
         if outcome.verdict == Verdict::AC
             && let Some(reason) = self.fault_in(&outcome.output, test)?
         {

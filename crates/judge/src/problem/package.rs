@@ -230,6 +230,11 @@ impl Package<'_> {
             bail!(remark);
         }
         notes.extend(remark_on(&samples, "has no input"));
+        // A sample's `.out` file is the output to show.
+        found
+            .unused
+            .retain(|file| is_in(file, "secret") || file.extension().is_none_or(|e| e != "out"));
+        notes.extend(remark_on(&found.unused, "is not used: its input has another answer file"));
         notes.extend(remark_on(&found.unplaced, "is neither input nor answer by its name"));
         found
             .pairs
@@ -241,7 +246,9 @@ impl Package<'_> {
     fn stray_test(&self) -> Option<PathBuf> {
         let is_outside = |file: &&PathBuf| match self.group_of(file) {
             Some(group) => {
-                !["sample", "secret", "bad"].contains(&&*group) && !group.contains("valid")
+                !["sample", "secret", "bad"].contains(&&*group)
+                    && !group.starts_with("invalid")
+                    && !group.starts_with("valid_")
             }
             None => !OTHER_PARTS.iter().any(|part| file.starts_with(self.root.join(part))),
         };

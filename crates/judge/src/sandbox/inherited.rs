@@ -40,6 +40,8 @@ const NO_MEMORY: [&str; 8] = [
 ];
 const NO_THREAD: [&str; 4] =
     ["temporarily unavailable", "start new thread", "native thread", "new os thread"];
+/// Python's words when a program cannot raise its own limit.
+const NO_RAISE: [&str; 2] = ["raise maximum limit", "exceeds maximum limit"];
 const NO_FILE_SIZE: [&str; 2] = ["file too large", "file size limit"];
 
 pub fn hard_limit(resource: Resource) -> Option<u64> {
@@ -82,7 +84,7 @@ pub fn inherited_cause(job: &Job, facts: &Facts, messages: &str) -> Option<&'sta
     let small_stack = stack_bytes(job) < job.limits.memory_kib << 10;
     let timed_out = died_of(&[libc::SIGKILL, libc::SIGXCPU]) || says(&["killed", "cpu time limit"]);
     let causes = [
-        (below(Resource::Stack, u64::MAX) && small_stack && faulted, "stack"),
+        (below(Resource::Stack, u64::MAX) && (small_stack && faulted || says(&NO_RAISE)), "stack"),
         (below(Resource::As, u64::MAX) && lacked_memory, "address space"),
         (below(Resource::Data, u64::MAX) && lacked_memory, "data size"),
         (below(Resource::Cpu, job.limits.cpu.as_secs() + 2) && timed_out, "CPU time"),

@@ -22,6 +22,10 @@ use super::End;
 pub struct Usage {
     pub cpu: Duration,
     pub memory_kib: u64,
+    /// The most that its shared mappings can hold in pages that it let go or unmapped.
+    pub unmapped_kib: u64,
+    /// How much of its memory is in shared mappings.
+    pub shared_kib: u64,
     pub threads: u64,
     /// One of its threads is running, or waits only for a core or the disk.
     pub is_awake: bool,
@@ -45,6 +49,8 @@ pub fn sample(pid: Pid, whole_group: bool, shared_kib: u64) -> Usage {
     for usage in processes.iter().filter_map(|process| member_usage(process, pid, shared_kib)) {
         total.cpu += usage.cpu;
         total.memory_kib += usage.memory_kib;
+        total.unmapped_kib += usage.unmapped_kib;
+        total.shared_kib += usage.shared_kib;
         total.threads += usage.threads;
         total.is_awake |= usage.is_awake;
     }
@@ -78,30 +84,37 @@ fn member_usage(process: &Path, group: Pid, shared_kib: u64) -> Option<Usage> {
 
     let threads: Vec<PathBuf> = children(process.join("task")).collect();
     // The first thread shows no memory once it has ended, but the others do.
-    let memory_kib = threads.iter().find_map(|thread| memory_kib(thread, shared_kib, touched_kib));
+    let memory = threads.iter().find_map(|thread| memory(thread, shared_kib, touched_kib));
     let is_awake = |stat: &str| stat.starts_with(['R', 'D']);
     Some(Usage {
         cpu,
-        memory_kib: memory_kib.unwrap_or(0),
         threads: field(20)?,
         is_awake: is_awake(&stat)
             || threads.iter().filter_map(|thread| stat_fields(thread)).any(|stat| is_awake(&stat)),
+        ..memory.unwrap_or_default()
     })
 }
 
-/// What is resident, and two things that hold memory without being so: page tables, which grow
-/// as fresh pages are read, and the pages of a shared mapping that were let go or unmapped. There
-/// can be no more of those than the mappings have room for, or than were ever touched.
-fn memory_kib(thread: &Path, shared_kib: u64, touched_kib: u64) -> Option<u64> {
+fn kib(text: &str, key: &str) -> Option<u64> {
+    text.split_once(key)?.1.split_whitespace().next()?.parse().ok()
+}
+
+/// Page tables count too: reading fresh pages grows them while nothing becomes resident.
+fn memory(thread: &Path, largest_shared_kib: u64, touched_kib: u64) -> Option<Usage> {
     let status = read_lossy(thread.join("status"))?;
-    let kib = |key: &str| status.split_once(key)?.1.split_whitespace().next()?.parse::<u64>().ok();
-    let resident = kib("\nVmRSS:")?;
-    let mut unmapped = 0;
-    if shared_kib > 0 && touched_kib > resident {
-        let room = shared_kib.saturating_mul(shared_mappings(thread)?);
-        unmapped = room.saturating_sub(kib("\nRssShmem:")?).min(touched_kib - resident);
+    let (resident, shared_kib) = (kib(&status, "\nVmRSS:")?, kib(&status, "\nRssShmem:")?);
+    let mut unmapped_kib = 0;
+    if largest_shared_kib > 0 && touched_kib > resident {
+        let room = largest_shared_kib.saturating_mul(shared_mappings(thread)?);
+        unmapped_kib = room.saturating_sub(shared_kib).min(touched_kib - resident);
     }
-    Some(resident + kib("\nVmPTE:")? + unmapped)
+    let memory_kib = resident + kib(&status, "\nVmPTE:")?;
+    Some(Usage { memory_kib, unmapped_kib, shared_kib, ..Usage::default() })
+}
+
+/// All the shared memory of this machine.
+pub fn machine_shared_kib() -> Option<u64> {
+    kib(&read_lossy("/proc/meminfo".into())?, "\nShmem:")
 }
 
 /// How many shared anonymous mappings are alive, in whole or in part.
@@ -112,13 +125,18 @@ fn shared_mappings(thread: &Path) -> Option<u64> {
     Some(inodes.len() as u64)
 }
 
-/// The bytes under `folder`, with a block for each entry.
+/// The bytes under `folder`, with a block for each entry. One that cannot be measured, as when it
+/// lies too deep, is larger than any limit.
 pub fn disk_usage(folder: &Path) -> u64 {
-    let entries = WalkDir::new(folder).into_iter().flatten();
-    entries
-        .filter_map(|entry| entry.path().symlink_metadata().ok())
-        .map(|m| m.blocks().max(8) * 512)
-        .sum()
+    const UNKNOWN_BYTES: u64 = 1 << 40;
+    let sizes = WalkDir::new(folder).into_iter().map(|entry| {
+        match entry.map_err(io::Error::from).and_then(|entry| entry.path().symlink_metadata()) {
+            Ok(metadata) => metadata.blocks().max(8) * 512,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => 0,
+            Err(_) => UNKNOWN_BYTES,
+        }
+    });
+    sizes.fold(0, u64::saturating_add)
 }
 
 /// How `pid` ended and what it used, if it has ended.

@@ -200,7 +200,7 @@ impl Worker {
 
     fn wrote_too_much(&self, job: &Job, supervisor: Option<&mut Supervisor>) -> bool {
         let named = if self.has_used_folder() { usage::disk_usage(&self.private) } else { 0 };
-        named + supervisor.map_or(0, Supervisor::nameless_bytes) > PRIVATE_MIB << 20
+        named.saturating_add(supervisor.map_or(0, Supervisor::nameless_bytes)) > PRIVATE_MIB << 20
             || job.folder.as_ref().is_some_and(|own| usage::disk_usage(own) > MAX_FOLDER_BYTES)
     }
 

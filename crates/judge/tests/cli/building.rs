@@ -106,6 +106,21 @@ fn a_source_in_another_encoding_prints_what_its_author_saw() {
 }
 
 #[test]
+fn a_source_and_its_tests_in_another_encoding_still_agree() {
+    need!("c");
+    let (desk, gbk) = (Desk::new(), |text: &str| encoding_rs::GBK.encode(text).0.into_owned());
+    let read = "char day[99]; scanf(\"%s\", day);";
+    desk.write("one/1.in", gbk("星期一\n")).write("one/1.ans", "你好");
+    desk.write(
+        "a/words.c",
+        gbk(&c_main(&format!("{read} if (!strcmp(day, \"星期一\")) puts(\"你好\");"))),
+    );
+    desk.write("a/bytes.c", gbk(&c_main(&format!("{read} if (strlen(day) == 6) puts(\"你好\");"))));
+    desk.write("a/stray.c", [b"// caf\xe9\n", c_main("puts(\"你好\");").as_bytes()].concat());
+    desk.judge("test one a").expect(0, "3 AC");
+}
+
+#[test]
 fn a_slip_that_only_some_standards_share_does_not_end_the_fallbacks() {
     need!("cpp");
     let newer = "#include <cstdio>\nint main() { if (std::gcd(4, 6) == 2) puts(\"ok\"); }";

@@ -197,7 +197,7 @@ fn a_failure_names_what_was_refused() {
         ("write.c", failing(&format!("open({secret:?}, O_WRONLY)")), "RE", "let it write /"),
         (
             "other.c",
-            failing("getxattr(\"\", \"\", 0, 0) * 0 + unshare(0)"),
+            failing("unshare(0)"),
             "RE",
             "make system call",
         ),

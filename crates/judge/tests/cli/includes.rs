@@ -86,6 +86,7 @@ fn tests_and_other_solutions_in_an_include_folder_stay_closed() {
     for secret in ["one/1.ans", "old/1.out", "old/01", "linked.h", "right.c", "class/s1/word.h"] {
         desk.write("class/s2/a.c", including(&format!("\"{secret}\"")));
         desk.judge("test one class --flags c=-I.")
-            .expect(1, &format!("{secret}: Permission denied"));
+            .expect(1, &format!("{secret}: Permission denied"))
+            .expect(1, "note: the sandbox");
     }
 }

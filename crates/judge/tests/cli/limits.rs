@@ -35,6 +35,7 @@ fn a_thread_that_waits_for_a_core_is_not_asleep() {
             scope.spawn(|| {
                 while !judged.load(Ordering::Relaxed) && started.elapsed() < Duration::from_secs(60)
                 {
+                    std::hint::spin_loop();
                 }
             });
         }
@@ -88,6 +89,9 @@ fn shared_mappings_count_as_memory_even_when_let_go() {
         ("sparse.c", program("*(char *)SHARED(1 << 30) = 1; usleep(99000);"), "AC", ""),
     ];
     Desk::new().expect_verdicts("--memory-limit 64 --time-limit 20", &cases);
+    let churn = "*(char *)SHARED(1 << 30) = 1; for (int i = 0; i < 90; i++) { \
+        char *p = mmap(0, 8 << 20, 3, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0); munmap(p, 8 << 20); }";
+    Desk::new().expect_verdicts("--memory-limit 512", &[("churn.c", program(churn), "AC", "")]);
     need!("supervisor");
     let freed = [("freed.c", fill("munmap(p, 2 << 20)"), "AC", "")];
     Desk::new().expect_verdicts("--memory-limit 64 --time-limit 20", &freed);
@@ -114,6 +118,20 @@ fn the_private_folder_is_capped() {
             too_much,
         ),
         ("one.c", files("fopen(\"/tmp/one\", \"a\")", ""), "OLE", too_much),
+        (
+            "one_nameless.c",
+            program("FILE *f = tmpfile(); while (fwrite(block, 1, sizeof block, f));"),
+            "OLE",
+            too_much,
+        ),
+        (
+            "too_deep.c",
+            program(
+                "char name[250] = {0}, inner[300]; memset(name, 'a', 249); sprintf(inner, \"b/%s\", name); mkdir(name, 0700); for (int i = 0; i < 20; i++) { mkdir(\"b\", 0700); rename(name, inner); rename(\"b\", name); }",
+            ),
+            "OLE",
+            too_much,
+        ),
         ("in_turn.c", files(named, "unlink(name); fclose(f)"), "AC", ""),
     ];
     Desk::new().expect_verdicts("--time-limit 20", &cases);

@@ -163,6 +163,8 @@ fn no_test_of_a_package_is_dropped_in_silence() {
     }
     let desk = package_with("", "ok", "ok");
     desk.write("p/tests/2.IN", "").judge("verify p").expect(0, "such as p/tests/2.IN, are not run");
+    desk.write("p/data/validation/3.in", "").write("p/data/secret/g/1.out", "no");
+    desk.judge("verify p").expect(0, "validation/3.in, are not run").expect(0, "1.out is not used");
     desk.write("p/data/secret/2.inn", "").write("p/data/secret/2.ans", "no");
     desk.judge("verify p").expect(2, "2.ans has no input");
 }

@@ -15,8 +15,8 @@ const FREE: &[c_long] = &[
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
     SYS_preadv2, SYS_pwritev2, SYS_sendfile, SYS_splice, SYS_tee, SYS_vmsplice, SYS_copy_file_range,
     SYS_fadvise64, SYS_readahead, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3,
-    SYS_pipe2, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_flock, SYS_getdents64, SYS_umask,
-    SYS_fstat, SYS_statfs, SYS_fstatfs, SYS_getcwd, SYS_chdir, SYS_fchdir,
+    SYS_pipe2, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_getdents64, SYS_umask,
+    SYS_fstat, SYS_statfs, SYS_fstatfs, SYS_getcwd,
     // Memory.
     SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_msync, SYS_mincore, SYS_madvise,
     SYS_membarrier, SYS_mlock, SYS_mlock2, SYS_mlockall, SYS_munlock, SYS_munlockall,
@@ -44,7 +44,7 @@ const FREE: &[c_long] = &[
 #[rustfmt::skip]
 const BY_PATH: &[c_long] = &[
     SYS_newfstatat, SYS_statx, SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_mkdirat,
-    SYS_unlinkat, SYS_renameat, SYS_renameat2,
+    SYS_unlinkat, SYS_renameat, SYS_renameat2, SYS_chdir, SYS_fchdir,
 ];
 
 /// Older forms of calls, which newer architectures lack.
@@ -82,9 +82,10 @@ mod old {
 const OPTIONAL: &[c_long] = &[
     SYS_clone3, SYS_openat2, SYS_io_uring_setup, SYS_pkey_alloc, SYS_get_mempolicy, SYS_mbind,
     SYS_set_mempolicy, SYS_prctl, SYS_ioctl, SYS_fcntl, SYS_fallocate, SYS_mmap, SYS_setsockopt,
-    SYS_sched_getattr, SYS_pidfd_open, SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr, SYS_listxattr,
-    SYS_llistxattr, SYS_flistxattr, SYS_getpeername,
+    SYS_sched_getattr, SYS_pidfd_open, SYS_getpeername,
 ];
+const EXTENDED_ATTRIBUTES: &[c_long] =
+    &[SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr, SYS_listxattr, SYS_llistxattr, SYS_flistxattr];
 /// Libraries probe for calls that are newer than this one.
 const NEWEST_KNOWN: c_long = SYS_epoll_pwait2;
 
@@ -145,6 +146,10 @@ fn opening(call: c_long, flags: u8) -> Vec<Row> {
     .into()
 }
 
+fn locking() -> Vec<Row> {
+    [any_use(&[SYS_flock]), one_of(SYS_fcntl, 1, &[F_SETLK, F_SETLKW])].concat()
+}
+
 /// The calls that are allowed too, but that a supervising worker sees first.
 pub fn watched() -> Vec<Row> {
     [
@@ -154,6 +159,7 @@ pub fn watched() -> Vec<Row> {
         old::OPEN.iter().flat_map(|&call| opening(call, 1)).collect(),
         any_use(&[SYS_kill, SYS_tkill, SYS_tgkill, SYS_setpgid]),
         any_use(old::FORK),
+        locking(),
         vec![
             (SYS_clone, vec![bits(0, NEW_NAMESPACE_OR_PARENT, 0)]),
             (SYS_mmap, vec![bits(3, MAP_HUGETLB, 0)]),
@@ -181,7 +187,7 @@ pub fn taken_back(forks: bool) -> Vec<Row> {
 
 /// The calls that report success and do nothing. Landlock cannot confine `chmod`, and build tools
 /// stop if it fails; the judge makes a finished build executable itself. A lower limit on core
-/// dumps would let them through to a pipe.
+/// dumps would let them through to a pipe. A lone process needs no locks, and could signal with them.
 pub fn feigned(forks: bool) -> Vec<Row> {
     let core = |argument| bits(argument, !0, CORE_LIMIT);
     let mut rows = vec![(SYS_prlimit64, vec![bits(0, !0, 0), core(1), Test::IsWhole(3, 0)])];
@@ -190,6 +196,8 @@ pub fn feigned(forks: bool) -> Vec<Row> {
     if forks {
         rows.push((SYS_fchmodat, vec![]));
         rows.extend(any_use(old::CHMOD));
+    } else {
+        rows.extend(locking());
     }
     rows
 }
@@ -197,7 +205,7 @@ pub fn feigned(forks: bool) -> Vec<Row> {
 /// The error for a call that is not allowed. `ENOSYS` makes libraries fall back from `clone3` and
 /// the like to older calls; they write zeros in place of `fallocate`, which would fill a disk at once.
 pub fn error_for(call: c_long) -> c_int {
-    if call == SYS_fallocate { EOPNOTSUPP } else { ENOSYS }
+    if call == SYS_fallocate || EXTENDED_ATTRIBUTES.contains(&call) { EOPNOTSUPP } else { ENOSYS }
 }
 
 /// What a refused call was for, unless it is one that runtimes make unasked.
@@ -219,7 +227,12 @@ pub fn purpose(call: c_long, arguments: &[u64; 6]) -> Option<Refusal> {
             Refusal::Attributes
         }
         _ if old::ATTRIBUTES.contains(&call) || old::CHMOD.contains(&call) => Refusal::Attributes,
-        _ if OPTIONAL.contains(&call) || call > NEWEST_KNOWN => return None,
+        _ if OPTIONAL.contains(&call)
+            || EXTENDED_ATTRIBUTES.contains(&call)
+            || call > NEWEST_KNOWN =>
+        {
+            return None;
+        }
         _ => Refusal::Call(call),
     })
 }

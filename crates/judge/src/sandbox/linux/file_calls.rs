@@ -14,7 +14,7 @@ use rustix::fs::{AtFlags, CWD, OFlags, RenameFlags, StatxFlags, readlinkat, stat
 use rustix::io::Errno;
 
 use super::listener::{Answer, Call};
-use super::paths::{Place, View, tidied};
+use super::paths::{Place, TEMPORARY, View, tidied};
 use super::private::PrivateFiles;
 use crate::sandbox::Refusal;
 
@@ -42,6 +42,7 @@ enum Action {
     },
     Access,
     MakeFolder,
+    Enter,
     Remove {
         flags: i32,
     },
@@ -70,6 +71,7 @@ impl FileCall {
             libc::SYS_renameat => Self(at, Rename { to: At(int(2), 3), flags: 0 }),
             libc::SYS_renameat2 => Self(at, Rename { to: At(int(2), 3), flags: int(4) as u32 }),
             libc::SYS_fchmodat | libc::SYS_utimensat => Self(at, SetAttributes),
+            libc::SYS_chdir => Self(At(AT_FDCWD, 0), Enter),
             _ => Self(At(AT_FDCWD, 0), old_form(call)?),
         })
     }
@@ -102,7 +104,7 @@ fn old_form(_: &Call) -> Option<Action> {
 }
 
 pub struct FileServer<'a> {
-    view: View<'a>,
+    pub view: View<'a>,
     pub private: PrivateFiles,
     /// The files that it opened to read, if those are wanted.
     pub opened: Option<BTreeSet<String>>,
@@ -141,6 +143,19 @@ impl<'a> FileServer<'a> {
                 self.stat(call, place, follows, mask, to)
             }
             (Action::ReadLink { to }, place) => self.read_link(call, place, to),
+            (Action::Enter, Place::Private(real))
+                if path.starts_with(TEMPORARY) && !path.starts_with(self.view.private)
+                    || path.is_relative() && self.view.working_folder.is_some() =>
+            {
+                // With the slash, anything but a folder is an error.
+                fs::metadata(real.join(""))?;
+                self.view.working_folder = Some(real);
+                Ok(DONE)
+            }
+            (Action::Enter, _) => {
+                self.view.working_folder = None;
+                Ok(Answer::Proceed)
+            }
             (action, Place::Private(real)) => {
                 let answer = self.in_private(call, &action, &real);
                 let is_missing =

@@ -11,8 +11,8 @@ use rustix::io::Errno;
 use super::own_path;
 use crate::sandbox::access::Grants;
 
-/// These are the private folder too: `tmpfile` and Java ignore `TMPDIR`.
-const TEMPORARY: [&str; 2] = ["/tmp", "/var/tmp"];
+/// This is the private folder too: `tmpfile` and Java ignore `TMPDIR`.
+pub const TEMPORARY: &str = "/tmp";
 const STREAMS: [(&str, &str); 3] =
     [("/dev/stdin", "0"), ("/dev/stdout", "1"), ("/dev/stderr", "2")];
 
@@ -32,8 +32,10 @@ pub struct View<'a> {
     pub grants: &'a Grants,
     /// The private folder's real path.
     pub private: &'a Path,
-    /// Whether it stands in for the system's temporary folders.
+    /// Whether it stands in for the system's temporary folder.
     pub replaces_tmp: bool,
+    /// The working folder, while it is one that the kernel could not find by the program's path.
+    pub working_folder: Option<PathBuf>,
 }
 
 /// `path` without `.` and `..`, as if it had no links.
@@ -60,9 +62,10 @@ impl View<'_> {
         if path.as_os_str().is_empty() {
             return Ok(Place::OwnLink(from()));
         }
-        let absolute = match path.is_absolute() {
-            true => path.to_owned(),
-            false => fs::read_link(from()).map_err(|_| Errno::BADF)?.join(path),
+        let absolute = match &self.working_folder {
+            _ if path.is_absolute() => path.to_owned(),
+            Some(folder) if start == libc::AT_FDCWD => folder.join(path),
+            _ => fs::read_link(from()).map_err(|_| Errno::BADF)?.join(path),
         };
         let tidy = tidied(&absolute);
         Ok(match (self.in_private(&tidy), in_own_process(&tidy, &own)) {
@@ -76,7 +79,7 @@ impl View<'_> {
         if let Ok(rest) = path.strip_prefix(self.private) {
             return Some(rest);
         }
-        let rest = TEMPORARY.iter().find_map(|folder| path.strip_prefix(folder).ok())?;
+        let rest = path.strip_prefix(TEMPORARY).ok()?;
         // A toolchain or the cache may lie in the real folder.
         let is_real = self.grants.reads(path)
             || (self.grants.leads_through(path) && !rest.as_os_str().is_empty());

@@ -13,6 +13,7 @@ use rustix::fs::{AtFlags, CWD, Mode, OFlags, RenameFlags, renameat_with, unlinka
 use rustix::io::Errno;
 
 use super::own_path;
+use crate::sandbox::PRIVATE_MIB;
 
 const MAX_NAMELESS: usize = 512;
 
@@ -69,7 +70,9 @@ impl PrivateFiles {
     }
 
     pub fn nameless_bytes(&mut self) -> u64 {
-        self.nameless.retain(is_in_use);
+        // One that hit the limit by itself may have ended the program, and still counts.
+        let is_full = |file: &File| file.metadata().is_ok_and(|it| it.len() > PRIVATE_MIB << 20);
+        self.nameless.retain(|file| is_full(file) || is_in_use(file));
         self.nameless.iter().flat_map(File::metadata).map(|file| file.blocks() * 512).sum()
     }
 }

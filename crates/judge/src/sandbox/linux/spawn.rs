@@ -18,8 +18,9 @@ use crate::sandbox::launch::{Launch, Rlimits};
 const CHILD_STACK_WORDS: usize = 4096;
 
 /// Lets a start's own calls through, by a secret in an argument that the kernel ignores.
-pub fn own_calls(secret: u64) -> [Row; 2] {
-    [libc::SYS_clone, libc::SYS_setpgid].map(|call| (call, vec![Test::IsWhole(2, secret)]))
+pub fn own_calls(secret: u64) -> [Row; 3] {
+    [libc::SYS_clone, libc::SYS_setpgid, libc::SYS_chdir]
+        .map(|call| (call, vec![Test::IsWhole(2, secret)]))
 }
 
 /// All that the child needs, made ready beforehand: it shares the worker's memory until exec,
@@ -99,7 +100,8 @@ fn become_program(child: &mut Child) -> io::Result<Infallible> {
     }
     // SAFETY: the call reads no memory.
     checked(unsafe { libc::syscall(libc::SYS_setpgid, 0, 0, child.secret) })?;
-    process::chdir(plan.folder.as_c_str())?;
+    // SAFETY: the plan keeps the path alive.
+    checked(unsafe { libc::syscall(libc::SYS_chdir, plan.folder.as_ptr(), 0, child.secret) })?;
     for (number, stream) in (0..).zip(plan.streams) {
         // SAFETY: the child has a table of descriptors of its own.
         checked(unsafe { libc::dup2(stream, number) })?;

@@ -50,7 +50,8 @@ impl<'a> Supervisor<'a> {
         pid: Pid,
     ) -> Self {
         let builds = request.job.builds;
-        let view = View { grants: &request.grants, private, replaces_tmp: !builds };
+        let view =
+            View { grants: &request.grants, private, replaces_tmp: !builds, working_folder: None };
         let files = FileServer::new(view, builds.then(BTreeSet::new), !policy.forks);
         let pid = pid.as_raw_pid() as u32;
         Self { listener, policy, pid, files, shared_bytes: 0, sent_kill: false }
@@ -88,6 +89,7 @@ impl<'a> Supervisor<'a> {
         let is_kill = |signal: u64| signal as i32 == libc::SIGKILL;
         match number {
             libc::SYS_clone => self.files.is_one_thread = false,
+            libc::SYS_fchdir => self.files.view.working_folder = None,
             libc::SYS_mmap => self.shared_bytes = self.shared_bytes.max(arguments[1]),
             libc::SYS_kill | libc::SYS_tkill => self.sent_kill |= is_kill(arguments[1]),
             libc::SYS_tgkill => self.sent_kill |= is_kill(arguments[2]),
