@@ -9,7 +9,7 @@ use std::io;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
-use libc::{AT_EMPTY_PATH, AT_FDCWD, AT_REMOVEDIR, AT_SYMLINK_NOFOLLOW};
+use libc::{AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW};
 use rustix::fs::{AtFlags, CWD, OFlags, RenameFlags, StatxFlags, readlinkat, statat, statx};
 use rustix::io::Errno;
 
@@ -90,7 +90,7 @@ fn old_form(call: &Call) -> Option<Action> {
         libc::SYS_readlink => ReadLink { to: 1 },
         libc::SYS_access => Access,
         libc::SYS_mkdir => MakeFolder,
-        libc::SYS_rmdir => Remove { flags: AT_REMOVEDIR },
+        libc::SYS_rmdir => Remove { flags: libc::AT_REMOVEDIR },
         libc::SYS_unlink => Remove { flags: 0 },
         libc::SYS_rename => Rename { to: At(AT_FDCWD, 1), flags: 0 },
         libc::SYS_chmod => SetAttributes,
@@ -282,7 +282,8 @@ impl<'a> FileServer<'a> {
             }
             Action::Access => {}
             Action::SetAttributes => self.refused = Some(Refusal::Attributes),
-            Action::MakeFolder if path.exists() => {}
+            // Python's libraries keep their caches elsewhere if they cannot make that one.
+            Action::MakeFolder if path.exists() || path.ends_with("__pycache__") => {}
             _ if grants.writes(&tidy)
                 || tidy.starts_with("/proc")
                 || tidy == Path::new("/dev/tty") => {}
