@@ -18,7 +18,7 @@ use clap::Parser;
     bin_name = "cargo xtask",
     about = "Checks and chores of knight-judge"
 )]
-enum Task {
+enum Chore {
     /// Check the reference solvers against a Floyd–Warshall oracle
     Stress(stress::Args),
     /// Search for the default suites anew and write testdata/ again
@@ -38,13 +38,13 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    let passed = match Task::parse() {
-        Task::Stress(args) => Ok(stress::main(&args)),
-        Task::Bench(args) => bench::main(&args).map(|()| true),
-        Task::Packages { format } => packages::main(format.as_deref()).map(|()| true),
-        Task::Toolchains(args) => toolchains::main(&args),
-        Task::Install => install::main().map(|()| true),
-        Task::Refresh => refresh::main().map(|()| true),
+    let passed = match Chore::parse() {
+        Chore::Stress(args) => Ok(stress::main(&args)),
+        Chore::Bench(args) => bench::main(&args).map(|()| true),
+        Chore::Packages { format } => packages::main(format.as_deref()).map(|()| true),
+        Chore::Toolchains(args) => toolchains::main(&args),
+        Chore::Install => install::main().map(|()| true),
+        Chore::Refresh => refresh::main().map(|()| true),
     };
     match passed {
         Ok(passed) => ExitCode::from(u8::from(!passed)),

@@ -11,7 +11,7 @@ use crate::shell::root;
 pub fn main() -> Result<()> {
     for generator in GENERATORS {
         let name = generator.problem().name();
-        let picks = root().join(format!("crates/gen/src/suites/{name}.txt"));
+        let picks = root().join(format!("crates/gen/src/problems/suites/{name}.txt"));
         fs::write(picks, generator.pin_default_suite())?;
 
         let folder = root().join("testdata").join(name);
@@ -27,7 +27,7 @@ pub fn main() -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use knight_gen::files::{Links, walk};
+    use knight_gen::support::files::{Links, walk};
 
     use super::*;
 

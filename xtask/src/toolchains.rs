@@ -9,15 +9,15 @@ use anyhow::{Context, Result, ensure};
 use crate::shell::{command, output, root, run};
 
 /// A set of tools that comes first on `PATH`.
-struct Toolchain {
+struct ToolSet {
     name: &'static str,
-    source: Source,
+    origin: Origin,
     /// The tool whose version is shown, and the idiom tests to run.
     tool: &'static str,
     tests: &'static str,
 }
 
-enum Source {
+enum Origin {
     /// Packages from conda-forge. One without a version is the newest.
     Conda(&'static str),
     /// Links named `gcc` and `g++` to these installed programs.
@@ -26,31 +26,31 @@ enum Source {
 
 const C: &str = "idioms::c idioms::cpp";
 
-const TOOLCHAINS: [Toolchain; 7] = [
-    Toolchain { name: "old-gcc", source: Source::Conda("gxx=9"), tool: "g++", tests: C },
-    Toolchain { name: "new-gcc", source: Source::Conda("gxx"), tool: "g++", tests: C },
-    Toolchain { name: "clang", source: Source::Links(["clang", "clang++"]), tool: "g++", tests: C },
-    Toolchain {
+const TOOLCHAINS: [ToolSet; 7] = [
+    ToolSet { name: "old-gcc", origin: Origin::Conda("gxx=9"), tool: "g++", tests: C },
+    ToolSet { name: "new-gcc", origin: Origin::Conda("gxx"), tool: "g++", tests: C },
+    ToolSet { name: "clang", origin: Origin::Links(["clang", "clang++"]), tool: "g++", tests: C },
+    ToolSet {
         name: "old-jdk",
-        source: Source::Conda("openjdk=8"),
+        origin: Origin::Conda("openjdk=8"),
         tool: "javac",
         tests: "idioms::java",
     },
-    Toolchain {
+    ToolSet {
         name: "new-jdk",
-        source: Source::Conda("openjdk"),
+        origin: Origin::Conda("openjdk"),
         tool: "javac",
         tests: "idioms::java",
     },
-    Toolchain {
+    ToolSet {
         name: "old-python",
-        source: Source::Conda("python=3.8"),
+        origin: Origin::Conda("python=3.8"),
         tool: "python3",
         tests: "idioms::python",
     },
-    Toolchain {
+    ToolSet {
         name: "new-python",
-        source: Source::Conda("python"),
+        origin: Origin::Conda("python"),
         tool: "python3",
         tests: "idioms::python",
     },
@@ -78,7 +78,7 @@ pub fn main(args: &Args) -> Result<bool> {
     Ok(all_passed)
 }
 
-impl Toolchain {
+impl ToolSet {
     /// Installs it under `target/` unless it is there, and returns the folder of its programs.
     fn install(&self) -> Result<PathBuf> {
         let prefix = root().join("target/toolchains").join(self.name);
@@ -86,14 +86,14 @@ impl Toolchain {
         if bin.join(self.tool).exists() {
             return Ok(bin);
         }
-        match self.source {
-            Source::Conda(packages) => {
+        match self.origin {
+            Origin::Conda(packages) => {
                 let conda = which::which("micromamba").or_else(|_| which::which("conda"));
                 let conda = conda.context("that needs micromamba or conda")?;
                 let options = "create --quiet --yes --override-channels --channel conda-forge";
                 run(command(root(), conda, &format!("{options} {packages} --prefix")).arg(&prefix))?;
             }
-            Source::Links(programs) => {
+            Origin::Links(programs) => {
                 fs::create_dir_all(&bin)?;
                 for (program, name) in programs.into_iter().zip(["gcc", "g++"]) {
                     let program =

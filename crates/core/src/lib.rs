@@ -31,5 +31,5 @@ mod scan;
 
 pub use board::{JUMPS, Shape, Square};
 pub use diagram::{Diagram, counted};
-pub use problem::{Error, Options, PROBLEMS, Problem, Source, problem, solve_any};
+pub use problem::{Error, InputKind, Options, PROBLEMS, Problem, problem, solve_any};
 pub use scan::{Mode, ParseError};

@@ -27,12 +27,12 @@ pub struct Options {
     /// Follow each answer with the reason for it.
     pub explain: bool,
     /// Where the input comes from.
-    pub source: Source,
+    pub source: InputKind,
 }
 
 /// Where an input comes from, which decides how soon it is answered.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Source {
+pub enum InputKind {
     /// It is all there, so answers are written in large blocks.
     #[default]
     File,

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufReader, Read};
 
-use knight_core::{Error, Mode, Options, Source, problem, solve_any};
+use knight_core::{Error, InputKind, Mode, Options, problem, solve_any};
 
 fn solved(input: impl Read, options: Options) -> Result<String, Error> {
     let mut output = Vec::new();
@@ -74,6 +74,6 @@ fn a_read_error_is_not_the_end_and_a_terminal_is_not_read_past_the_board() {
             Err(Error::Read(_))
         ));
     }
-    let typed = Options { source: Source::Terminal, ..Options::default() };
+    let typed = Options { source: InputKind::Terminal, ..Options::default() };
     assert_eq!(solved(b"1 1\n1\n".chain(Broken), typed).unwrap(), "0\n");
 }

@@ -1,5 +1,5 @@
-//! Everything that makes inputs for the knight problems: families, models of mistakes, suites,
-//! smaller inputs and problem packages.
+//! Everything that makes inputs: suites, smaller inputs and hints for the built-in problems, and
+//! problem packages.
 //!
 //! ```
 //! let gather = knight_gen::generator("gather").unwrap();
@@ -9,20 +9,16 @@
 //! ```
 #![warn(missing_docs)]
 
-mod cover;
-mod diagnose;
-mod dice;
-pub mod files;
-mod gather;
-mod generator;
-mod jumping;
-mod moves;
+mod engine;
 pub mod package;
-mod puzzle;
-mod shrink;
-mod suite;
-pub mod terminal;
+mod problems;
+pub mod support;
 
-pub use diagnose::{Hint, Observed};
-pub use generator::{Account, DEFAULT_SEED, GENERATORS, Generator, Test, generator};
-pub use puzzle::{Knobs, Limits};
+pub use engine::assets::Assets;
+pub use engine::cover::fewest_covering;
+pub use engine::generator::{Generator, NamedInput, SetSummary};
+pub use engine::hints::{Hint, Observed};
+pub use engine::knobs::{Knob, Knobs};
+pub use engine::spec::BuiltInLimits;
+pub use engine::suite::DEFAULT_SEED;
+pub use problems::{GENERATORS, generator};

@@ -11,41 +11,49 @@ fn every_seed_gives_a_full_and_strong_suite() {
     for (generator, seed) in
         GENERATORS.into_iter().flat_map(|g| [1, 2027, u64::MAX].map(|seed| (g, seed)))
     {
-        let (tests, account) = generator.set(seed, None);
+        let (tests, summary) = generator.set(seed, None);
         assert_eq!(tests.len(), generator.default_suite().len());
         assert_eq!(tests.iter().map(|test| &test.input).collect::<HashSet<_>>().len(), tests.len());
         assert!(tests.is_sorted_by_key(|test| &test.name));
-        assert!(account.bounds.iter().all(|&(_, reached)| reached), "{seed}: {account:?}");
-        assert!(account.mistakes.iter().all(|&(_, catches)| catches >= 2), "{seed}: {account:?}");
-        assert_eq!(account.families.len(), generator.families().len() + 1, "{seed}: {account:?}");
+        assert!(summary.bounds.iter().all(|&(_, reached)| reached), "{seed}: {summary:?}");
+        assert!(summary.mistakes.iter().all(|&(_, catches)| catches >= 2), "{seed}: {summary:?}");
+        assert_eq!(summary.families.len(), generator.families().len() + 1, "{seed}: {summary:?}");
     }
 }
 
 #[test]
-fn every_family_makes_canonical_inputs_with_knights_on_any_shape_it_takes() {
+fn every_family_makes_canonical_inputs_with_knights() {
     for generator in GENERATORS {
-        for ((family, _), seed) in
-            generator.families().into_iter().flat_map(|f| (0..60).map(move |seed| (f, seed)))
-        {
-            let shape = Shape::new([1, 2, 3, 4, 25][seed % 5], [1, 2, 3, 25][seed % 4]);
-            let sized = generator.case(
-                Some(family),
-                seed as u64,
-                &Knobs { shape: Some(shape), ..Knobs::default() },
-            );
-            assert!(sized.iter().all(|input| input.parse::<Board>().unwrap().shape() == shape));
-            for input in sized
-                .into_iter()
-                .chain([generator.case(Some(family), seed as u64, &Knobs::default()).unwrap()])
-            {
-                assert_eq!(
-                    generator.problem().canonical(input.as_bytes(), Mode::Strict).as_ref(),
-                    Ok(&input)
-                );
-                assert!(
-                    input.parse::<Board>().map_or(true, |board| board.count() > 0),
-                    "{family}: {input}"
-                );
+        for (family, _) in generator.families() {
+            for seed in 0..60 {
+                let input = generator.case(Some(family), seed, &Knobs::default()).unwrap();
+                let canonical = generator.problem().canonical(input.as_bytes(), Mode::Strict);
+                assert_eq!(canonical.as_ref(), Ok(&input));
+                let has_knights = |board: Board| board.count() > 0;
+                assert!(input.parse().map_or(true, has_knights), "{family}: {input}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_family_makes_boards_of_any_size_or_refuses_the_option() {
+    let sized =
+        ["random", "loose", "tight", "star", "lone", "leash", "one-short", "apart", "packed"];
+    for gather in ["gather", "gather-spaced"].map(|name| generator(name).unwrap()) {
+        for (family, _) in gather.families() {
+            for seed in 0..60 {
+                let (rows, cols) = ([1, 2, 3, 4, 25][seed % 5], [1, 2, 3, 25][seed % 4]);
+                let knobs = Knobs::default().with("size", format!("{rows}x{cols}"));
+                let made = gather.case(Some(family), seed as u64, &knobs);
+                if !sized.contains(&family) {
+                    assert!(made.unwrap_err().to_string().ends_with("does not take --size"));
+                    continue;
+                }
+                let input = made.unwrap();
+                assert!(gather.problem().canonical(input.as_bytes(), Mode::Strict).is_ok());
+                let board: Board = input.parse().unwrap();
+                assert!(board.shape() == Shape::new(rows, cols) && board.count() > 0, "{input}");
             }
         }
     }

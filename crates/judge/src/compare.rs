@@ -11,9 +11,10 @@ const CODE_PAGES: [&Encoding; 9] = {
     [GBK, BIG5, SHIFT_JIS, EUC_KR, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1254, UTF_8]
 };
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Comparison {
     /// Line by line, ignoring blanks and CR at the end of a line and empty lines at the end.
+    #[default]
     Lines,
     Bytes,
     /// The default output validator of ICPC packages.

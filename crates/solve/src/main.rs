@@ -8,7 +8,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use knight_core::{Error, Options, PROBLEMS, Source, problem, solve_any};
+use knight_core::{Error, InputKind, Options, PROBLEMS, problem, solve_any};
 
 /// Answers a knight problem from standard input
 #[derive(Parser, Default)]
@@ -48,9 +48,9 @@ fn run(cli: Cli) -> Result<(), Error> {
         return Ok(output.write_all(&script)?);
     }
     let source = match fs::metadata("/dev/stdin") {
-        Ok(metadata) if metadata.is_file() => Source::File,
-        _ if io::stdin().is_terminal() => Source::Terminal,
-        _ => Source::Pipe,
+        Ok(metadata) if metadata.is_file() => InputKind::File,
+        _ if io::stdin().is_terminal() => InputKind::Terminal,
+        _ => InputKind::Pipe,
     };
     let options = Options { explain: cli.explain, source };
     let text =

@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use super::stand::{Stand, Target, gather, in_turn, is_installed, row};
+use super::setup::{Setup, Target, gather, in_turn, is_installed, row};
 use crate::shell::run_to;
 
 /// How many there are of each source, how to build and run it without the judge, and where it
@@ -25,14 +25,14 @@ pub fn with_all_headers(source: &str) -> String {
     format!("#include <bits/stdc++.h>\n{rest}")
 }
 
-pub fn measure(stand: &Stand) -> Result<()> {
+pub fn measure(setup: &Setup) -> Result<()> {
     if !is_installed("oj") {
         return Ok(());
     }
-    stand.write_tests("suite", gather().default_suite().into_iter().map(|test| test.input))?;
+    setup.write_tests("suite", gather().default_suite().into_iter().map(|test| test.input))?;
     let mut students = Vec::new();
     for (count, name, build, run, level) in KINDS {
-        let right = fs::read_to_string(stand.path(name))?;
+        let right = fs::read_to_string(setup.path(name))?;
         ensure!(right.contains(level), "{name} has changed");
         for index in 0..count {
             let slip = if index % 3 == 2 { SLIPS[index / 3 % 3] } else { "" };
@@ -43,22 +43,22 @@ pub fn measure(stand: &Stand) -> Result<()> {
             if name == "bfs.cpp" && index * 11 % 30 < 11 {
                 source = with_all_headers(&source);
             }
-            let folder = stand.path(format!("class/{}", students.len()));
+            let folder = setup.path(format!("class/{}", students.len()));
             fs::create_dir_all(&folder)?;
             fs::write(folder.join(name), source)?;
             students.push((folder, build, run));
         }
     }
     let ours = || {
-        let mut judge = stand.command("judge test gather class --tests suite --jobs 2");
-        run_to(judge.env("XDG_CACHE_HOME", stand.path("empty-cache")), &[1])
+        let mut judge = setup.command("judge test gather class --tests suite --jobs 2");
+        run_to(judge.env("XDG_CACHE_HOME", setup.path("empty-cache")), &[1])
     };
     let theirs = || {
         rayon::ThreadPoolBuilder::new().num_threads(2).build()?.install(|| {
             students.par_iter().with_max_len(1).try_for_each(|(folder, build, run)| {
-                run_to(stand.command(build).current_dir(folder), &[0])?;
+                run_to(setup.command(build).current_dir(folder), &[0])?;
                 run_to(
-                    stand
+                    setup
                         .command("oj test -d ../../suite -t 2 --mle 256 -c")
                         .arg(run)
                         .current_dir(folder),

@@ -6,25 +6,25 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::stand::{Stand, Target, gather, in_turn, is_installed, print_row, row};
+use super::setup::{Setup, Target, gather, in_turn, is_installed, print_row, row};
 use crate::shell::output;
 
 /// The binary that the judge itself would build from `bfs.cpp`.
-fn build_static(stand: &Stand) -> Result<()> {
-    stand.run("g++ -O2 -static bfs.cpp -o static")
+fn build_static(setup: &Setup) -> Result<()> {
+    setup.run("g++ -O2 -static bfs.cpp -o static")
 }
 
-pub fn test(stand: &Stand) -> Result<()> {
-    build_static(stand)?;
+pub fn test(setup: &Setup) -> Result<()> {
+    build_static(setup)?;
     for count in [1000, 10_000] {
-        let inputs = stand.small_tests(count)?;
+        let inputs = setup.small_tests(count)?;
         let judge = |jobs: u32| {
-            stand.run(&format!("judge test gather static --tests small-{count} --jobs {jobs}"))
+            setup.run(&format!("judge test gather static --tests small-{count} --jobs {jobs}"))
         };
         let rounds = if count == 1000 { 9 } else { 3 };
         let [one, two, floor] = in_turn(
             rounds,
-            [&|| judge(1), &|| judge(2), &|| stand.bare_loop("./static", &inputs)],
+            [&|| judge(1), &|| judge(2), &|| setup.bare_loop("./static", &inputs)],
         )?;
         let work = format!("`judge test`, {count} small tests");
         row(&work, one, "bare spawn loop", floor, Target::Within(1.3));
@@ -32,35 +32,35 @@ pub fn test(stand: &Stand) -> Result<()> {
         if is_installed("oj") {
             let [oj] = in_turn(
                 1,
-                [&|| stand.run(&format!("oj test -c ./static -d small-{count} -t 1 --mle 256"))],
+                [&|| setup.run(&format!("oj test -c ./static -d small-{count} -t 1 --mle 256"))],
             )?;
             row(&work, one, "`oj test`", oj, Target::Faster(7.0));
         }
     }
-    packages(stand)
+    packages(setup)
 }
 
 /// The peers that take only packages, on one with 1,000 small tests and one C++ submission.
-fn packages(stand: &Stand) -> Result<()> {
+fn packages(setup: &Setup) -> Result<()> {
     let peers = [
         ("legacy", "verifyproblem", "verifyproblem . -p submissions -j 1"),
         ("2025-09", "bt", "bt run --no-bar --no-generate -j 1"),
     ];
     for (format, peer, line) in peers.into_iter().filter(|(_, peer, _)| is_installed(peer)) {
-        stand.run(&format!("gen package gather --out {peer} --format {format}"))?;
+        setup.run(&format!("gen package gather --out {peer} --format {format}"))?;
         for part in ["data/secret", "submissions"] {
-            fs::remove_dir_all(stand.path(peer).join(part))?;
+            fs::remove_dir_all(setup.path(peer).join(part))?;
         }
-        fs::create_dir_all(stand.path(peer).join("submissions/accepted"))?;
-        fs::copy(stand.path("bfs.cpp"), stand.path(peer).join("submissions/accepted/bfs.cpp"))?;
-        for input in stand.small_tests(1000)? {
+        fs::create_dir_all(setup.path(peer).join("submissions/accepted"))?;
+        fs::copy(setup.path("bfs.cpp"), setup.path(peer).join("submissions/accepted/bfs.cpp"))?;
+        for input in setup.small_tests(1000)? {
             fs::rename(input.with_extension("out"), input.with_extension("ans"))?;
         }
-        fs::rename(stand.path("small-1000"), stand.path(peer).join("data/secret"))?;
+        fs::rename(setup.path("small-1000"), setup.path(peer).join("data/secret"))?;
         let theirs =
-            || crate::shell::run_to(stand.command(line).current_dir(stand.path(peer)), &[0, 1]);
+            || crate::shell::run_to(setup.command(line).current_dir(setup.path(peer)), &[0, 1]);
         let [ours, theirs] =
-            in_turn(1, [&|| stand.run(&format!("judge verify {peer} --jobs 1")), &theirs])?;
+            in_turn(1, [&|| setup.run(&format!("judge verify {peer} --jobs 1")), &theirs])?;
         row(
             &format!("`judge verify`, a {format} package of 1000 small tests"),
             ours,
@@ -72,17 +72,17 @@ fn packages(stand: &Stand) -> Result<()> {
     Ok(())
 }
 
-pub fn stress(stand: &Stand) -> Result<()> {
+pub fn stress(setup: &Setup) -> Result<()> {
     const CASES: u64 = 3000;
-    build_static(stand)?;
-    let inputs = stand.write_tests(
+    build_static(setup)?;
+    let inputs = setup.write_tests(
         "stream",
-        (0..CASES).map(|index| gather().stress_case(stand.seed, index).input),
+        (0..CASES).map(|index| gather().stress_case(setup.seed, index).input),
     )?;
     let judge = |options: &str| {
-        stand.run(&format!(
+        setup.run(&format!(
             "judge stress gather bfs.cpp --seed {} --cases {CASES} {options}",
-            stand.seed
+            setup.seed
         ))
     };
     let programs = "--jobs 1 --generator generator.cpp --reference bfs.cpp";
@@ -92,7 +92,7 @@ pub fn stress(stand: &Stand) -> Result<()> {
         [
             &|| judge("--jobs 1"),
             &|| judge("--jobs 2"),
-            &|| stand.bare_loop("./static", &inputs),
+            &|| setup.bare_loop("./static", &inputs),
             &|| judge(programs),
         ],
     )?;
@@ -100,9 +100,9 @@ pub fn stress(stand: &Stand) -> Result<()> {
     row(&work, one, "bare spawn loop", floor, Target::Within(1.4));
     row(&format!("{work}, two jobs"), two, "one job", one, Target::Faster(1.7));
 
-    stand.run("g++ -O2 bfs.cpp -o dynamic")?;
-    stand.run("g++ -O2 generator.cpp -o generator")?;
-    fs::copy(stand.path("bfs.cpp"), stand.path("reference.cpp"))?;
+    setup.run("g++ -O2 bfs.cpp -o dynamic")?;
+    setup.run("g++ -O2 generator.cpp -o generator")?;
+    fs::copy(setup.path("bfs.cpp"), setup.path("reference.cpp"))?;
     let peers = [
         (
             "oj",
@@ -117,9 +117,9 @@ pub fn stress(stand: &Stand) -> Result<()> {
     ];
     for (_, name, line) in peers.iter().filter(|(peer, ..)| is_installed(peer)) {
         let theirs = if line.starts_with("oj") {
-            oj_hack(stand, line, CASES)?
+            oj_hack(setup, line, CASES)?
         } else {
-            in_turn(1, [&|| stand.run(line)])?[0]
+            in_turn(1, [&|| setup.run(line)])?[0]
         };
         row(&work, one, name, theirs, Target::Faster(3.0));
         row(
@@ -134,11 +134,11 @@ pub fn stress(stand: &Stand) -> Result<()> {
 }
 
 /// `oj` ends only on a failure, so it is stopped once it has announced `cases` attempts.
-fn oj_hack(stand: &Stand, line: &str, cases: u64) -> Result<Duration> {
+fn oj_hack(setup: &Setup, line: &str, cases: u64) -> Result<Duration> {
     use std::io::BufRead;
     let (reader, writer) = std::io::pipe()?;
     let started = std::time::Instant::now();
-    let mut child = stand.command(line).stdout(writer.try_clone()?).stderr(writer).spawn()?;
+    let mut child = setup.command(line).stdout(writer.try_clone()?).stderr(writer).spawn()?;
     let lines = std::io::BufReader::new(reader).lines().map_while(Result::ok);
     let seen = lines.filter(|line| line.contains("generate input")).take(cases as usize).count();
     let elapsed = started.elapsed();
@@ -148,20 +148,20 @@ fn oj_hack(stand: &Stand, line: &str, cases: u64) -> Result<Duration> {
     Ok(elapsed)
 }
 
-pub fn edit(stand: &Stand) -> Result<()> {
+pub fn edit(setup: &Setup) -> Result<()> {
     let edits = Cell::new(0);
-    let source = super::class::with_all_headers(&fs::read_to_string(stand.path("bfs.cpp"))?);
-    let judge = || stand.run("judge test gather edited.cpp");
+    let source = super::class::with_all_headers(&fs::read_to_string(setup.path("bfs.cpp"))?);
+    let judge = || setup.run("judge test gather edited.cpp");
     let edit_and_judge = || {
         fs::write(
-            stand.path("edited.cpp"),
+            setup.path("edited.cpp"),
             format!("{source}int edits = {};\n", edits.replace(edits.get() + 1)),
         )?;
         judge()
     };
     edit_and_judge()?;
     let [edited, compiler] =
-        in_turn(7, [&edit_and_judge, &|| stand.run("g++ -O2 edited.cpp -o edited")])?;
+        in_turn(7, [&edit_and_judge, &|| setup.run("g++ -O2 edited.cpp -o edited")])?;
     row(
         "edit to verdict: C++ with `bits/stdc++.h`, default suite",
         edited,
@@ -170,11 +170,11 @@ pub fn edit(stand: &Stand) -> Result<()> {
         Target::Within(0.5),
     );
 
-    build_static(stand)?;
+    build_static(setup)?;
     let inputs =
-        stand.write_tests("suite", gather().default_suite().into_iter().map(|test| test.input))?;
-    let unchanged = || stand.run("judge test gather edited.cpp --jobs 1");
-    let [unchanged, runs] = in_turn(9, [&unchanged, &|| stand.bare_loop("./static", &inputs)])?;
+        setup.write_tests("suite", gather().default_suite().into_iter().map(|test| test.input))?;
+    let unchanged = || setup.run("judge test gather edited.cpp --jobs 1");
+    let [unchanged, runs] = in_turn(9, [&unchanged, &|| setup.bare_loop("./static", &inputs)])?;
     let allowed = runs + Duration::from_millis(100);
     let shown = [format!("{unchanged:.1?}"), format!("{runs:.1?} + 100ms")];
     print_row(
@@ -197,12 +197,12 @@ pub fn edit(stand: &Stand) -> Result<()> {
     Ok(())
 }
 
-pub fn runtimes(stand: &Stand) -> Result<()> {
-    let inputs = stand.small_tests(200)?;
+pub fn runtimes(setup: &Setup) -> Result<()> {
+    let inputs = setup.small_tests(200)?;
     let real = |program: &str, arguments: [&str; 2]| {
         anyhow::Ok(output(std::process::Command::new(program).args(arguments))?.trim().to_owned())
     };
-    stand.run("javac Bfs.java")?;
+    setup.run("javac Bfs.java")?;
     let java = which::which("java")?.canonicalize()?;
     // Without the flags for stack and heap, right programs that recurse deeply would crash.
     let floors = [
@@ -232,8 +232,8 @@ pub fn runtimes(stand: &Stand) -> Result<()> {
         ),
     ];
     for (language, source, floor) in floors {
-        let judge = || stand.run(&format!("judge test gather {source} --tests small-200 --jobs 1"));
-        let [ours, floor] = in_turn(3, [&judge, &|| stand.bare_loop(&floor, &inputs)])?;
+        let judge = || setup.run(&format!("judge test gather {source} --tests small-200 --jobs 1"));
+        let [ours, floor] = in_turn(3, [&judge, &|| setup.bare_loop(&floor, &inputs)])?;
         row(
             &format!("`judge test`, {language}, 200 small tests"),
             ours,

@@ -3,18 +3,18 @@
 mod class;
 mod judge;
 mod scale;
+mod setup;
 mod solve;
 mod solver;
-mod stand;
 
 use std::process::Command;
 
 use anyhow::Result;
-use stand::Stand;
+use setup::Setup;
 
 use crate::shell::{release_binaries, run};
 
-type Group = fn(&Stand) -> Result<()>;
+type Group = fn(&Setup) -> Result<()>;
 
 const GROUPS: [(&str, Group); 9] = [
     ("solver", solver::measure),
@@ -44,12 +44,12 @@ pub fn main(args: &Args) -> Result<()> {
     } else {
         std::env::current_exe()?.with_file_name("")
     };
-    let stand = Stand::new(binaries)?;
+    let setup = Setup::new(binaries)?;
     println!(
         "| work | ours | against | theirs | ratio | target | holds |\n| --- | --: | --- | --: | --: | --- | --- |"
     );
     let wanted = GROUPS.iter().filter(|(name, _)| {
         args.groups.is_empty() || args.groups.iter().any(|group| group == name)
     });
-    wanted.into_iter().try_for_each(|(_, measure)| measure(&stand))
+    wanted.into_iter().try_for_each(|(_, measure)| measure(&setup))
 }

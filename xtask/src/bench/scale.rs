@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::stand::{Stand, Target, in_turn, is_installed, mib, print_row, row};
+use super::setup::{Setup, Target, in_turn, is_installed, mib, print_row, row};
 use crate::shell::run;
 
-pub fn measure(stand: &Stand) -> Result<()> {
-    let stress = |jobs: &str| run(stand.command("xtask stress").env("RAYON_NUM_THREADS", jobs));
+pub fn measure(setup: &Setup) -> Result<()> {
+    let stress = |jobs: &str| run(setup.command("xtask stress").env("RAYON_NUM_THREADS", jobs));
     let [two, one] = in_turn(3, [&|| stress("2"), &|| stress("1")])?;
     row("`cargo xtask stress`, two jobs", two, "one job", one, Target::Faster(1.7));
 
@@ -19,38 +19,38 @@ pub fn measure(stand: &Stand) -> Result<()> {
     let set = |count: usize| {
         format!(
             "gen set gather --seed {} --count {count} --out set-{}",
-            stand.seed,
+            setup.seed,
             sets.replace(sets.get() + 1)
         )
     };
-    let [suite] = in_turn(3, [&|| stand.run(&set(100))])?;
+    let [suite] = in_turn(3, [&|| setup.run(&set(100))])?;
     row("`gen set`, a new suite", suite, "the limit", Duration::from_secs(1), Target::Within(1.0));
     if !is_installed("time") {
         return Ok(());
     }
-    tenfold(stand, "`gen set --count 100000`", &set(100_000), &set(10_000))?;
+    tenfold(setup, "`gen set --count 100000`", &set(100_000), &set(10_000))?;
 
-    let right = fs::read_to_string(stand.path("bfs.c"))?;
+    let right = fs::read_to_string(setup.path("bfs.c"))?;
     for (count, index) in
         [50, 500].into_iter().flat_map(|count| (0..count).map(move |index| (count, index)))
     {
-        fs::create_dir_all(stand.path(format!("class-{count}")))?;
+        fs::create_dir_all(setup.path(format!("class-{count}")))?;
         let source = if index % 3 == 2 { right.replace("< level", "< 99") } else { right.clone() };
-        fs::write(stand.path(format!("class-{count}/{index}.c")), source)?;
+        fs::write(setup.path(format!("class-{count}/{index}.c")), source)?;
     }
     let judge = |count| {
         format!(
             "judge test gather class-{count} --json r.json --junit r.xml --csv r.csv --html r.html"
         )
     };
-    stand.peak_kib(&judge(50), Stdio::null())?;
-    tenfold(stand, "500 solutions with all four reports", &judge(500), &judge(50))
+    setup.peak_kib(&judge(50), Stdio::null())?;
+    tenfold(setup, "500 solutions with all four reports", &judge(500), &judge(50))
 }
 
-fn tenfold(stand: &Stand, work: &str, large: &str, small: &str) -> Result<()> {
+fn tenfold(setup: &Setup, work: &str, large: &str, small: &str) -> Result<()> {
     let peaks = [Cell::new(0.0), Cell::new(0.0)];
     let measure =
-        |line: &str, peak: &Cell<f64>| stand.peak_kib(line, Stdio::null()).map(|kib| peak.set(kib));
+        |line: &str, peak: &Cell<f64>| setup.peak_kib(line, Stdio::null()).map(|kib| peak.set(kib));
     let [large, small] =
         in_turn(1, [&|| measure(large, &peaks[0]), &|| measure(small, &peaks[1])])?;
     row(work, large, "a tenth of it", small, Target::Within(12.0));

@@ -7,28 +7,28 @@ use anyhow::{Context, Result, ensure};
 use knight_core::moves::{self, Query};
 use rand::seq::IndexedRandom;
 
-use super::stand::{Stand, Target, in_turn, is_installed, mib, print_row, row};
+use super::setup::{Setup, Target, in_turn, is_installed, mib, print_row, row};
 use crate::shell::{root, run};
 
 const LINES: usize = 10_000_000;
 
-pub fn moves(stand: &Stand) -> Result<()> {
+pub fn moves(setup: &Setup) -> Result<()> {
     let all: Vec<Query> = Query::all().collect();
     let queries: Vec<Query> =
         (0..LINES).filter_map(|_| all.choose(&mut rand::rng()).copied()).collect();
     let input = moves::print(&queries);
-    fs::write(stand.path("crlf"), input.replace('\n', "\r\n"))?;
-    fs::write(stand.path("lf"), input)?;
-    stand.run("gcc -O2 table.c -o table")?;
+    fs::write(setup.path("crlf"), input.replace('\n', "\r\n"))?;
+    fs::write(setup.path("lf"), input)?;
+    setup.run("gcc -O2 table.c -o table")?;
 
     for sink in ["/dev/null", "a file", "a pipe"] {
         let solve = |line: &str, input: &str| {
-            let mut command = stand.command(line);
-            command.stdin(File::open(stand.path(input))?);
+            let mut command = setup.command(line);
+            command.stdin(File::open(setup.path(input))?);
             match sink {
                 "/dev/null" => run(&mut command),
                 "a file" => {
-                    let answers = tempfile::tempfile_in(stand.path(""))?;
+                    let answers = tempfile::tempfile_in(setup.path(""))?;
                     run(command.stdout(answers.try_clone()?))?;
                     ensure!(
                         answers.metadata()?.len() == 43 * LINES as u64,
@@ -38,7 +38,7 @@ pub fn moves(stand: &Stand) -> Result<()> {
                 }
                 _ => {
                     let mut child = command.stdout(Stdio::piped()).spawn()?;
-                    run(stand.command("cat").stdin(child.stdout.take().context("it was piped")?))?;
+                    run(setup.command("cat").stdin(child.stdout.take().context("it was piped")?))?;
                     Ok(child.wait().map(drop)?)
                 }
             }
@@ -60,7 +60,7 @@ pub fn moves(stand: &Stand) -> Result<()> {
     }
     if is_installed("time") {
         let (peak, limit) =
-            (stand.peak_kib("solve moves", File::open(stand.path("lf"))?.into())?, 16384.0);
+            (setup.peak_kib("solve moves", File::open(setup.path("lf"))?.into())?, 16384.0);
         print_row(
             "`solve moves`, peak memory",
             "the limit",
@@ -72,16 +72,16 @@ pub fn moves(stand: &Stand) -> Result<()> {
     Ok(())
 }
 
-pub fn start_up(stand: &Stand) -> Result<()> {
-    fs::write(stand.path("empty.rs"), "fn main() {}")?;
-    stand.run("rustc -O -C strip=symbols empty.rs")?;
+pub fn start_up(setup: &Setup) -> Result<()> {
+    fs::write(setup.path("empty.rs"), "fn main() {}")?;
+    setup.run("rustc -O -C strip=symbols empty.rs")?;
     for (name, input) in
         [("the sample", "sample/002-sample.in"), ("the full board", "secret/100-full.in")]
     {
         let inputs = vec![root().join("testdata/gather/data").join(input); 20];
         let [ours, floor] = in_turn(
             101,
-            [&|| stand.bare_loop("solve gather", &inputs), &|| stand.bare_loop("./empty", &inputs)],
+            [&|| setup.bare_loop("solve gather", &inputs), &|| setup.bare_loop("./empty", &inputs)],
         )?;
         row(
             &format!("`solve gather`, whole process, {name}"),

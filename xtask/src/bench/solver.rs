@@ -8,7 +8,7 @@ use knight_core::gather::{Board, Knight};
 use knight_core::{JUMPS, Shape};
 use knight_gen::Knobs;
 
-use super::stand::{Stand, Target, gather, in_turn, row};
+use super::setup::{Setup, Target, gather, in_turn, row};
 
 const BOARDS: u64 = 100;
 /// Under this, a queue search is too quick for a ratio to matter.
@@ -52,16 +52,16 @@ fn timed(boards: &[Board]) -> Result<[Duration; 2]> {
     Ok([fast / 100, slow / 2].map(|time| time / boards.len() as u32))
 }
 
-pub fn measure(stand: &Stand) -> Result<()> {
+pub fn measure(setup: &Setup) -> Result<()> {
     let boards = |family: &str, knobs: &Knobs| -> Result<Vec<Board>> {
         (0..BOARDS)
-            .map(|index| Ok(gather().case(Some(family), stand.seed + index, knobs)?.parse()?))
+            .map(|index| Ok(gather().case(Some(family), setup.seed + index, knobs)?.parse()?))
             .collect()
     };
     let large = Shape::new(25, 25);
     let sixty =
-        Knobs { shape: Some(large), per_mille: Some(96), levels: Some(8..=9), queries: None };
-    let quarter = Knobs { shape: Some(Shape::new(8, 8)), per_mille: Some(250), ..Knobs::default() };
+        Knobs::default().with("size", "25x25").with("density", "9.6%").with("levels", "8-9");
+    let quarter = Knobs::default().with("size", "8x8").with("density", "25%");
     let sets = [
         (
             "25×25, all 9s",

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use checks::{REFERENCE, Subject, guarded};
 use knight_core::Shape;
-use knight_gen::terminal::{progress, seconds};
+use knight_gen::support::terminal::{progress, seconds};
 use knight_gen::{Generator, generator};
 use rayon::prelude::*;
 

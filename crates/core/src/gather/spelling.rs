@@ -4,7 +4,7 @@ use std::io::{BufRead, Write};
 
 use super::Board;
 use crate::scan::Scanner;
-use crate::{Diagram, Error, Mode, Options, ParseError, Problem, Shape, Source, Square};
+use crate::{Diagram, Error, InputKind, Mode, Options, ParseError, Problem, Shape, Square};
 
 /// A wording of the problem. Each is a [`Problem`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,7 +150,7 @@ impl Problem for Spelling {
     ) -> Result<(), Error> {
         let mut scanner = Scanner::new(input, Mode::Forgiving);
         let board = match options.source {
-            Source::Terminal => self.read_board(&mut scanner),
+            InputKind::Terminal => self.read_board(&mut scanner),
             _ => self.read_all(&mut scanner),
         };
         scanner.finish().map_err(Error::Read)?;

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use super::{Name, Query, read_line};
 use crate::scan::Scanner;
-use crate::{Error, Source};
+use crate::{Error, InputKind};
 
 const SENTENCE: [u8; 43] = *b"To get from a1 to a1 takes 0 knight moves.\n";
 const SQUARES_AT: usize = 12;
@@ -68,7 +68,7 @@ fn patch_clean<const WIDTH: usize>(input: &[u8], lowest: u64, sheet: &mut [[u8; 
 pub(super) fn answer_all(
     scanner: &mut Scanner<impl BufRead>,
     output: &mut dyn Write,
-    source: Source,
+    source: InputKind,
 ) -> Result<(), Error> {
     let mut sheet: Vec<[u8; 43]> = Vec::new();
     let mut filled = 0;
@@ -87,7 +87,7 @@ pub(super) fn answer_all(
         };
         // Answers may wait only while the next lines are at hand: reading more could block.
         let mut ends = input[lines * width..].iter().take(256).filter(|&&byte| byte == b'\n');
-        let more_at_hand = source == Source::File || ends.nth(1).is_some();
+        let more_at_hand = source == InputKind::File || ends.nth(1).is_some();
         scanner.skip_lines(lines, width);
 
         let mut parsed = Ok(None);

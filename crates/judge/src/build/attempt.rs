@@ -4,17 +4,18 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Result, bail, ensure};
-use knight_gen::files::{Links, walk};
+use knight_gen::support::files::{Links, walk};
 
 use super::cache::{Draft, Entry};
-use super::compile::{Bench, Compiler};
+use super::compile::{BuildContext, Compiler};
 use super::inputs::{self, Inputs};
+use super::outcome::{Built, CompileErrors};
 use super::program::{environment, with_memory};
-use super::source::Staged;
-use crate::sandbox::{Company, End, Facts, Job, Limits, Stop, inherited_cause};
+use super::staged::Staged;
+use crate::error::{Result, fail};
+use crate::sandbox::{Concurrency, End, Facts, Job, JobLimits, Run, Stop, inherited_cause};
 
-const LIMITS: Limits = Limits {
+const LIMITS: JobLimits = JobLimits {
     cpu: Duration::from_secs(30),
     wall: Duration::from_secs(60),
     memory_kib: 2 << 20,
@@ -25,19 +26,6 @@ const MIN_FREE_BYTES: u64 = 32 << 20;
 const REFUSED: &str = "note: the sandbox lets a build read only its toolchain, and the headers and libraries that you name";
 const KEPT_MESSAGE_BYTES: usize = 64 << 10;
 
-/// Why a build failed.
-pub struct Errors {
-    pub message: String,
-    /// It was stopped at a limit, so other flags would not help.
-    pub stopped: bool,
-}
-
-impl Errors {
-    pub fn first(&self) -> Option<&str> {
-        self.message.lines().find(|line| line.to_lowercase().contains("error"))
-    }
-}
-
 pub struct Attempt<'a> {
     pub staged: &'a Staged,
     pub command: &'a [String],
@@ -47,12 +35,12 @@ pub struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
-    pub fn run(mut self, bench: Bench, compiler: &Compiler) -> Result<Result<Draft, Errors>> {
-        let mut draft = bench.cache.draft()?;
+    pub fn run(mut self, context: BuildContext, compiler: &Compiler) -> Result<Built<Draft>> {
+        let mut draft = context.cache.draft()?;
         let folder = draft.folder();
         self.staged.write(&folder)?;
         if self.command.is_empty() {
-            return Ok(Ok(draft));
+            return Ok(Built::Ready(draft));
         }
         let (toolchain, header) = (&compiler.toolchain, self.header.map(|entry| &entry.folder));
         self.flags.extend(header.map(|header| format!("-I{}", header.display())));
@@ -64,37 +52,38 @@ impl Attempt<'_> {
             .with("shared", shared.unwrap_or(&folder).display());
         let job = Job {
             argv: values.command(self.command),
-            env: environment(bench.language, toolchain, &values),
+            env: environment(context.language, toolchain, &values),
             folder: Some(folder.clone()),
             limits: LIMITS,
             forks: true,
             builds: true,
         };
-        let headers = compiler.includes.headers(bench.secrets);
+        let headers = compiler.includes.headers(context.secrets);
         let access = toolchain.access.clone().reading(header).reading(headers);
-        let rules = bench.sandbox.rules(&access.writing([&folder]).writing(shared))?;
+        let rules = context.sandbox.rules(&access.writing([&folder]).writing(shared))?;
 
         let started = SystemTime::now();
-        let (mut facts, mut output) = bench.sandbox.run(&job, &rules, &[], Company::Shared)?;
-        if lost_a_child(&output) {
-            (facts, output) = bench.sandbox.run(&job, &rules, &[], Company::Alone)?;
+        let mut run = context.sandbox.run(&job, &rules, &[], Concurrency::Shared)?;
+        if lost_a_child(&run.output) {
+            run = context.sandbox.run(&job, &rules, &[], Concurrency::Alone)?;
         }
+        let Run { facts, output } = run;
         if facts.end != End::Exited(0) {
-            return errors(&job, &folder, &facts, &output).map(Err);
+            return errors(&job, &folder, &facts, &output).map(Built::Rejected);
         }
-        let mut read: BTreeSet<String> = match facts.requests {
-            Some(requests) => requests.opened.into_iter().collect(),
-            None => self.might_read(bench, headers),
+        let mut read: BTreeSet<String> = match facts.calls {
+            Some(calls) => calls.opened.into_iter().collect(),
+            None => self.might_read(context, headers),
         };
         read.extend(self.header.iter().flat_map(|entry| entry.inputs.paths.clone()));
-        draft.inputs = Inputs::new(read, started, &bench.cache.root);
-        Ok(Ok(draft))
+        draft.inputs = Inputs::new(read, started, &context.cache.root);
+        Ok(Built::Ready(draft))
     }
 
     /// For a build that cannot be watched, the user's own files that it could have read.
-    fn might_read(&self, bench: Bench, headers: &[PathBuf]) -> BTreeSet<String> {
+    fn might_read(&self, context: BuildContext, headers: &[PathBuf]) -> BTreeSet<String> {
         let is_users = |path: &&String| !["{", "/etc", "/usr"].iter().any(|s| path.starts_with(s));
-        let granted = bench.language.reads.iter().filter(is_users).flat_map(std::path::absolute);
+        let granted = context.language.reads.iter().filter(is_users).flat_map(std::path::absolute);
         let listed = granted.flat_map(|place| {
             walk(&place, Links::Anywhere, &[]).unwrap_or_default().files.into_iter().chain([place])
         });
@@ -110,21 +99,22 @@ fn lost_a_child(output: &[u8]) -> bool {
 }
 
 /// What a failed build says against the source. It is an error if the machine may be to blame.
-fn errors(job: &Job, folder: &Path, facts: &Facts, output: &[u8]) -> Result<Errors> {
+fn errors(job: &Job, folder: &Path, facts: &Facts, output: &[u8]) -> Result<CompileErrors> {
     let disk = rustix::fs::statvfs(folder)?;
-    ensure!(
-        disk.f_bavail.saturating_mul(disk.f_frsize) >= MIN_FREE_BYTES,
-        "the disk that holds the cache is full"
-    );
+    if disk.f_bavail.saturating_mul(disk.f_frsize) < MIN_FREE_BYTES {
+        fail!("the disk that holds the cache is full");
+    }
     let killed = facts.end == End::Signalled(libc::SIGKILL) || lost_a_child(output);
     let said = String::from_utf8_lossy(&output[..output.len().min(KEPT_MESSAGE_BYTES)]);
     if let Some(limit) = inherited_cause(job, facts, &said) {
-        bail!("the build may have failed for the judge's own hard limit on {limit} (see ulimit)");
+        fail!("the build may have failed for the judge's own hard limit on {limit} (see ulimit)");
     }
-    ensure!(!killed || facts.stopped.is_some(), "something killed the compiler");
-    let message = match facts.stopped {
+    if killed && facts.stopped.is_none() {
+        fail!("something killed the compiler");
+    }
+    let messages = match facts.stopped {
         None => {
-            let was_refused = facts.requests.is_some() && said.contains("Permission denied");
+            let was_refused = facts.calls.is_some() && said.contains("Permission denied");
             said.replace(&format!("{}/", folder.display()), "")
                 + if was_refused { REFUSED } else { "" }
         }
@@ -133,5 +123,5 @@ fn errors(job: &Job, folder: &Path, facts: &Facts, output: &[u8]) -> Result<Erro
         Some(Stop::Output | Stop::Files) => "the build wrote too much".to_owned(),
         Some(Stop::Threads) => "the build started too many processes".to_owned(),
     };
-    Ok(Errors { message, stopped: facts.stopped.is_some() })
+    Ok(CompileErrors { messages, was_stopped: facts.stopped.is_some() })
 }

@@ -84,7 +84,8 @@ impl Cache {
         })
     }
 
-    fn at(root: PathBuf) -> Result<Self> {
+    /// The cache in the folder `root`.
+    pub fn at(root: PathBuf) -> Result<Self> {
         for folder in ["builds", "scratch"] {
             DirBuilder::new().recursive(true).mode(0o700).create(root.join(folder))?;
         }

@@ -3,17 +3,18 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use anyhow::Result;
-
-use super::attempt::{Attempt, Errors};
+use super::attempt::Attempt;
 use super::cache::{self, Cache, Draft, Entry};
 use super::includes::IncludeFolders;
 use super::inspect::starts_by_including;
-use super::language::{Fallback, Language};
+use super::language::{Fallback, Language, Languages};
+use super::outcome::{Built, CompileErrors};
 use super::secrets::Secrets;
-use super::source::Staged;
+use super::staged::Staged;
 use super::template::mentions;
 use super::toolchain::Toolchain;
+use super::tree::SourceTree;
+use crate::error::Result;
 use crate::sandbox::Sandbox;
 
 pub struct Compiler {
@@ -29,10 +30,20 @@ pub struct Compiler {
     header: OnceLock<Option<Entry>>,
 }
 
+/// What a program is built for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Profile {
+    /// As on a judge. Verdicts come only from these.
+    Release,
+    /// With the language's `debug_flags`, and nothing that only serves speed.
+    Debug,
+}
+
 /// What a build works with.
 #[derive(Clone, Copy)]
-pub struct Bench<'a> {
+pub struct BuildContext<'a> {
     pub language: &'a Language,
+    pub languages: &'a Languages,
     pub sandbox: &'a Sandbox,
     pub cache: &'a Cache,
     pub secrets: &'a Secrets,
@@ -41,10 +52,12 @@ pub struct Bench<'a> {
 }
 
 impl Compiler {
-    pub fn new(bench: Bench, toolchain: Toolchain) -> Result<Self> {
-        let language = bench.language;
-        let shared = mentions(language.env.values().chain(&language.build), "{shared}")
-            .then(|| bench.cache.shared(&cache::key([toolchain.fingerprint.as_bytes()])));
+    pub fn new(context: BuildContext, toolchain: Toolchain) -> Result<Self> {
+        let language = context.language;
+        let mut shared = None;
+        if mentions(language.env.values().chain(&language.build), "{shared}") {
+            shared = Some(context.cache.shared(&cache::key([toolchain.fingerprint.as_bytes()]))?);
+        }
         let mut includes = IncludeFolders::default();
         let usual_flags = includes.resolve(language, &language.flags);
         let mut added_flags = includes.resolve(language, &language.added_flags);
@@ -52,7 +65,7 @@ impl Compiler {
         let mut compiler = Self {
             toolchain,
             includes,
-            shared: shared.transpose()?,
+            shared,
             usual_flags,
             added_flags,
             speed_flags: Vec::new(),
@@ -60,12 +73,12 @@ impl Compiler {
         };
 
         let trivial = language.trivial.as_ref();
-        let optional = compiler.working(bench, &language.optional_flags, trivial)?;
+        let optional = compiler.working(context, &language.optional_flags, trivial)?;
         compiler.usual_flags.splice(..0, optional);
         // What the user's own flags and headers bring is not known to be safe with them.
         if let Some(speed) = language.speed.as_ref().filter(|_| compiler.added_flags.is_empty()) {
             let probe = speed.probe.as_ref().or(trivial);
-            compiler.speed_flags = compiler.working(bench, &speed.flags, probe)?;
+            compiler.speed_flags = compiler.working(context, &speed.flags, probe)?;
         }
         Ok(compiler)
     }
@@ -73,41 +86,41 @@ impl Compiler {
     /// Those of `candidates` with which `probe` builds. The cache remembers them.
     fn working(
         &self,
-        bench: Bench,
+        context: BuildContext,
         candidates: &[String],
         probe: Option<&String>,
     ) -> Result<Vec<String>> {
-        let probe = probe.and_then(|text| Staged::sample(bench.language, text));
+        let probe = probe.and_then(|text| sample(context.language, text));
         let Some(probe) = probe.filter(|_| !candidates.is_empty()) else {
             return Ok(candidates.to_vec());
         };
+        let probe = Staged::of(&probe, context.language, context.languages)?;
         let flags = self.flags(&Fallback::default());
-        let key = self.key(&probe, &("working", &bench.language.build, candidates, &flags));
-        if let Some(known) = bench.cache.get(&key).and_then(|entry| entry.note) {
+        let key = self.key(&probe, &("working", &context.language.build, candidates, &flags));
+        if let Some(known) = context.cache.get(&key).and_then(|entry| entry.note) {
             return Ok(serde_json::from_str(&known)?);
         }
         let attempt =
-            |extra: &[String]| self.attempt(bench, &probe, [extra, &flags].concat(), None);
+            |extra: &[String]| self.attempt(context, &probe, [extra, &flags].concat(), None);
 
-        let mut working = candidates.to_vec();
-        let mut proof = attempt(&working)?.ok();
-        if proof.is_none() {
-            working.clear();
-            proof = attempt(&working)?.ok();
-            for flag in candidates.iter().filter(|_| proof.is_some()).collect::<Vec<_>>() {
-                working.push(flag.clone());
-                match attempt(&working)? {
-                    Ok(draft) => proof = Some(draft),
-                    Err(_) => drop(working.pop()),
+        let (working, proof) = match attempt(candidates)? {
+            Built::Ready(proof) => (candidates.to_vec(), proof),
+            Built::Rejected(_) => {
+                // If nothing builds, the toolchain may yet be mended: that is not remembered.
+                let Built::Ready(mut proof) = attempt(&[])? else { return Ok(Vec::new()) };
+                let mut working = Vec::new();
+                for flag in candidates {
+                    let more = [&working[..], std::slice::from_ref(flag)].concat();
+                    if let Built::Ready(draft) = attempt(&more)? {
+                        (working, proof) = (more, draft);
+                    }
                 }
+                (working, proof)
             }
-        }
-        // If nothing builds, the toolchain may yet be mended.
-        if let Some(proof) = proof {
-            let mut memo = bench.cache.draft()?;
-            memo.inputs = proof.inputs;
-            bench.cache.put(&key, memo, Some(serde_json::to_string(&working)?))?;
-        }
+        };
+        let mut memo = context.cache.draft()?;
+        memo.inputs = proof.inputs;
+        context.cache.put(&key, memo, Some(serde_json::to_string(&working)?))?;
         Ok(working)
     }
 
@@ -135,36 +148,43 @@ impl Compiler {
     }
 
     /// The build of `staged`, or the errors of its first attempt.
-    pub fn build(&self, bench: Bench, staged: &Staged) -> Result<Result<Entry, Errors>> {
-        let language = bench.language;
+    pub fn build(
+        &self,
+        context: BuildContext,
+        staged: &Staged,
+        profile: Profile,
+    ) -> Result<Built<Entry>> {
+        let language = context.language;
         let own_flags = self.own_flags(language, staged);
-        let flags = |fallback: &Fallback| [own_flags.clone(), self.flags(fallback)].concat();
+        let of_profile = if profile == Profile::Debug { &language.debug_flags[..] } else { &[] };
+        let flags = |fallback: &Fallback| [&own_flags, &self.flags(fallback), of_profile].concat();
         let plain = flags(&Fallback::default());
+        let is_release = profile == Profile::Release;
+        let speed = if is_release { self.speed_flags_for(language, staged) } else { &[] };
         // A header that is new may stand before one that the last build read.
-        let headers = self.includes.headers(bench.secrets);
-        let key = self.key(staged, &(language, &plain, &self.speed_flags, headers));
-        if let Some(entry) = bench.cache.get(&key) {
-            return Ok(Ok(entry));
+        let headers = self.includes.headers(context.secrets);
+        let key = self.key(staged, &(language, &plain, speed, headers));
+        if let Some(entry) = context.cache.get(&key) {
+            return Ok(Built::Ready(entry));
         }
-        let store = |draft, note| Ok(Ok(bench.cache.put(&key, draft, note)?));
+        let store = |draft, note| Ok(Built::Ready(context.cache.put(&key, draft, note)?));
 
         // A failure with the speed flags or the precompiled header is tried again without.
-        let (speed, header) =
-            (self.speed_flags_for(language, staged), self.header_for(bench, staged));
+        let header = if is_release { self.header_for(context, staged) } else { None };
         if (!speed.is_empty() || header.is_some())
-            && let Ok(draft) = self.attempt(bench, staged, [speed, &plain].concat(), header)?
+            && let Built::Ready(draft) =
+                self.attempt(context, staged, [speed, &plain].concat(), header)?
         {
             return store(draft, None);
         }
-        let errors = match self.attempt(bench, staged, plain, None)? {
-            Ok(draft) => return store(draft, None),
-            Err(errors) if errors.stopped => return Ok(Err(errors)),
-            Err(errors) => errors,
+        let errors = match self.attempt(context, staged, plain, None)? {
+            Built::Ready(draft) => return store(draft, None),
+            Built::Rejected(errors) => errors,
         };
-        let attempt = |fallback: &Fallback| self.attempt(bench, staged, flags(fallback), None);
+        let attempt = |fallback: &Fallback| self.attempt(context, staged, flags(fallback), None);
         match first_that_builds(&language.fallbacks, &errors, attempt)? {
             Some((draft, fallback)) => store(draft, Some(fallback.note.clone())),
-            None => Ok(Err(errors)),
+            None => Ok(Built::Rejected(errors)),
         }
     }
 
@@ -175,8 +195,8 @@ impl Compiler {
         if is_unsafe { &[] } else { &self.speed_flags }
     }
 
-    fn header_for(&self, bench: Bench, staged: &Staged) -> Option<&Entry> {
-        let header = bench.language.header.as_ref().filter(|_| bench.cache.is_kept())?;
+    fn header_for(&self, context: BuildContext, staged: &Staged) -> Option<&Entry> {
+        let header = context.language.header.as_ref().filter(|_| context.cache.is_kept())?;
         if !staged.texts().all(|text| starts_by_including(&text, &header.name)) {
             return None;
         }
@@ -185,14 +205,14 @@ impl Compiler {
             let staged = Staged::single(header.name.clone(), forward.into());
             let flags = self.flags(&Fallback::default());
             let key = self.key(&staged, &(&header.build, &flags));
-            bench.cache.get(&key).or_else(|| {
-                (bench.announce)(&format!(
+            context.cache.get(&key).or_else(|| {
+                (context.announce)(&format!(
                     "Precompiling <{}>, once for this compiler.",
                     header.name
                 ));
                 let attempt =
                     Attempt { staged: &staged, command: &header.build, flags, header: None };
-                bench.cache.put(&key, attempt.run(bench, self).ok()?.ok()?, None).ok()
+                context.cache.put(&key, attempt.run(context, self).ok()?.ready()?, None).ok()
             })
         };
         self.header.get_or_init(precompile).as_ref()
@@ -200,33 +220,47 @@ impl Compiler {
 
     fn attempt(
         &self,
-        bench: Bench,
+        context: BuildContext,
         staged: &Staged,
         flags: Vec<String>,
         header: Option<&Entry>,
-    ) -> Result<Result<Draft, Errors>> {
-        Attempt { staged, command: &bench.language.build, flags, header }.run(bench, self)
+    ) -> Result<Built<Draft>> {
+        Attempt { staged, command: &context.language.build, flags, header }.run(context, self)
     }
+}
+
+/// A program from the language's own row.
+pub fn sample(language: &Language, text: &str) -> Option<SourceTree> {
+    Some(SourceTree::text(&format!("solution.{}", language.extensions.first()?), text))
 }
 
 /// The first of `fallbacks` that mends `errors`. The telling ones go first, so that a slip which
 /// none mends, the usual case, costs only those.
 fn first_that_builds<'a>(
     fallbacks: &'a [Fallback],
-    errors: &Errors,
-    attempt: impl Fn(&Fallback) -> Result<Result<Draft, Errors>>,
+    errors: &CompileErrors,
+    attempt: impl Fn(&Fallback) -> Result<Built<Draft>>,
 ) -> Result<Option<(Draft, &'a Fallback)>> {
+    if errors.was_stopped {
+        return Ok(None);
+    }
+    let first_line = |errors: &CompileErrors| errors.first().map(|(_, line)| line.to_owned());
     let mut tried: Vec<_> = fallbacks.iter().map(|_| None).collect();
     let mut is_hopeless = false;
     for (fallback, tried) in fallbacks.iter().zip(&mut tried).filter(|(one, _)| one.telling) {
-        let outcome = tried.insert(attempt(fallback)?);
-        is_hopeless = outcome.as_ref().is_err_and(|again| again.first() == errors.first());
+        let built = attempt(fallback)?;
+        is_hopeless =
+            matches!(&built, Built::Rejected(again) if first_line(again) == first_line(errors));
+        *tried = Some(built);
         if !is_hopeless {
             break;
         }
     }
-    for (fallback, tried) in fallbacks.iter().zip(tried).filter(|_| !is_hopeless) {
-        if let Ok(draft) = tried.map_or_else(|| attempt(fallback), Ok)? {
+    if is_hopeless {
+        return Ok(None);
+    }
+    for (fallback, tried) in fallbacks.iter().zip(tried) {
+        if let Built::Ready(draft) = tried.map_or_else(|| attempt(fallback), Ok)? {
             return Ok(Some((draft, fallback)));
         }
     }

@@ -4,13 +4,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use knight_gen::files::{Links, read_text, walk};
+use knight_gen::support::files::{Links, read_text, walk};
 
 use super::inspect::has_main;
 use super::language::Language;
 use super::secrets::Secrets;
-use super::source::MAX_SOURCE_MIB;
 use super::toolchain::folders_in;
+use super::tree::MAX_SOURCE_MIB;
 
 const HEADER_EXTENSIONS: [&str; 11] =
     ["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "ipp", "tcc", "tpp", "txx"];
@@ -53,7 +53,9 @@ impl IncludeFolders {
             if place.as_ref().is_none_or(|place| place.is_dir() && Path::new(value).is_relative()) {
                 resolved.push(format!("{option}{value}"));
             }
-            resolved.extend(place.map(|place| self.add(option, place)));
+            if let Some(place) = place {
+                resolved.push(self.add(option, place));
+            }
         }
         resolved
     }
@@ -62,8 +64,11 @@ impl IncludeFolders {
     pub fn resolve_variables(&mut self, language: &Language) -> Vec<String> {
         let Some(includes) = &language.includes else { return Vec::new() };
         let Some(option) = includes.options.first() else { return Vec::new() };
-        let folders = includes.variables.iter().flat_map(|variable| folders_in(variable));
-        folders.map(|folder| self.add(option, folder)).collect()
+        let mut flags = Vec::new();
+        for folder in includes.variables.iter().flat_map(|variable| folders_in(variable)) {
+            flags.push(self.add(option, folder));
+        }
+        flags
     }
 
     fn add(&mut self, option: &str, place: PathBuf) -> String {

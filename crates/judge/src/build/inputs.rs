@@ -65,7 +65,7 @@ pub fn named_in(texts: impl Iterator<Item = String>) -> BTreeSet<PathBuf> {
             let places = [beside.join(name), Path::new(LOCAL_HEADERS).join(name)];
             for file in places.iter().filter(|file| file.is_file()).flat_map(fs::canonicalize) {
                 if found.insert(file.clone())
-                    && let Ok(text) = knight_gen::files::read_text(&file, 1)
+                    && let Ok(text) = knight_gen::support::files::read_text(&file, 1)
                 {
                     waiting.push((file.with_file_name(""), text));
                 }

@@ -10,20 +10,20 @@ const CLASS_KINDS: [&str; 4] =
 const MAX_DEPTH: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Entry {
+enum MainMethod {
     /// Without `public`, `static` or the arguments, as Java 25 allows.
     Relaxed,
     Classic,
 }
 
-struct Class {
+struct JavaClass {
     name: String,
     /// As `java` takes it, such as `package.Outer$Inner`.
     full_name: String,
     is_nested: bool,
     is_public: bool,
     extends: Option<String>,
-    entry: Option<Entry>,
+    entry: Option<MainMethod>,
 }
 
 fn children(node: Node) -> Vec<Node> {
@@ -38,12 +38,12 @@ fn has_modifier(node: Node, modifier: &str) -> bool {
     child_of_kind(node, &["modifiers"]).and_then(|all| child_of_kind(all, &[modifier])).is_some()
 }
 
-struct File<'a> {
+struct ParsedFile<'a> {
     source: &'a str,
-    classes: Vec<Class>,
+    classes: Vec<JavaClass>,
 }
 
-impl File<'_> {
+impl ParsedFile<'_> {
     fn text(&self, node: Node) -> String {
         self.source.get(node.byte_range()).unwrap_or_default().split_whitespace().collect()
     }
@@ -52,7 +52,7 @@ impl File<'_> {
         Some(self.text(node.child_by_field_name(name)?))
     }
 
-    fn entry(&self, method: Node, in_interface: bool) -> Option<Entry> {
+    fn entry(&self, method: Node, in_interface: bool) -> Option<MainMethod> {
         let is_main = method.kind() == "method_declaration"
             && self.field(method, "name")? == "main"
             && self.field(method, "type")? == "void"
@@ -67,9 +67,9 @@ impl File<'_> {
             has_modifier(method, "static") && (in_interface || has_modifier(method, "public"));
         match parameters[..] {
             _ if !is_main => None,
-            [only] if takes_strings(only) && is_classic => Some(Entry::Classic),
-            [only] if takes_strings(only) => Some(Entry::Relaxed),
-            [] => Some(Entry::Relaxed),
+            [only] if takes_strings(only) && is_classic => Some(MainMethod::Classic),
+            [only] if takes_strings(only) => Some(MainMethod::Relaxed),
+            [] => Some(MainMethod::Relaxed),
             _ => None,
         }
     }
@@ -86,7 +86,7 @@ impl File<'_> {
             let in_interface = node.kind() == "interface_declaration";
             let parent = node.child_by_field_name("superclass").and_then(|it| it.named_child(0));
             let full_name = format!("{prefix}{name}");
-            self.classes.push(Class {
+            self.classes.push(JavaClass {
                 name,
                 full_name: full_name.clone(),
                 is_nested: depth > 0,
@@ -108,12 +108,12 @@ fn simple_name(written: &str) -> &str {
 }
 
 /// None for a file with methods outside any class: Java 25 makes that one class, named after it.
-fn classes(source: &str) -> Vec<Class> {
+fn classes(source: &str) -> Vec<JavaClass> {
     let mut parser = Parser::new();
     parser.set_language(&tree_sitter_java::LANGUAGE.into()).expect("the grammar suits the parser");
     let Some(tree) = parser.parse(source, None) else { return Vec::new() };
     let root = tree.root_node();
-    let mut file = File { source, classes: Vec::new() };
+    let mut file = ParsedFile { source, classes: Vec::new() };
     let package = child_of_kind(root, &["package_declaration"])
         .and_then(|line| child_of_kind(line, &["identifier", "scoped_identifier"]));
     let prefix = package.map_or(String::new(), |name| file.text(name) + ".");
@@ -132,10 +132,10 @@ pub fn public_class(source: &str) -> Option<String> {
 /// The full name of the class to start. Where several could be, the public class of a lone file
 /// comes first, then `Main`, then the one that the user's file is named after.
 pub fn main_class(sources: &[Cow<str>], own_name: &str) -> Option<String> {
-    let all: Vec<Class> = sources.iter().flat_map(|source| classes(source)).collect();
+    let all: Vec<JavaClass> = sources.iter().flat_map(|source| classes(source)).collect();
     let parent =
-        |class: &Class| all.iter().find(|other| class.extends.as_ref() == Some(&other.name));
-    let rank = |class: &Class| {
+        |class: &JavaClass| all.iter().find(|other| class.extends.as_ref() == Some(&other.name));
+    let rank = |class: &JavaClass| {
         let ancestors = std::iter::successors(parent(class), |class| parent(class)).take(MAX_DEPTH);
         let entry = ancestors.filter_map(|class| class.entry).chain(class.entry).max()?;
         let is_the_public = class.is_public && !class.is_nested && sources.len() == 1;

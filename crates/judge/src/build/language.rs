@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
-use knight_gen::files::read_text;
-use knight_gen::terminal::shown;
+use knight_gen::support::files::read_text;
+use knight_gen::support::terminal::shown;
 use serde::Deserialize;
 use toml::{Table, Value};
 
@@ -35,6 +35,7 @@ pub struct Language {
     pub flags: Vec<String>,
     pub optional_flags: Vec<String>,
     pub extension_flags: BTreeMap<String, Vec<String>>,
+    pub debug_flags: Vec<String>,
     pub speed: Option<Speed>,
     pub includes: Option<Includes>,
     pub search_path: Option<String>,

@@ -1,17 +1,31 @@
 //! A built program, and how to start it.
 
+use std::path::Path;
+
 use encoding_rs::Encoding;
 
 use super::cache::Entry;
 use super::language::Language;
 use super::template::Values;
 use super::toolchain::Toolchain;
-use crate::sandbox::{Access, Job, Limits, Rules};
+use crate::sandbox::{Access, Job, JobLimits, Rules};
 
 /// The most stack that the JVM takes.
 const MAX_STACK_KIB: u64 = 1 << 20;
 
 pub struct Program<'a> {
+    pub info: ProgramInfo<'a>,
+    pub access: Access,
+    /// [`Self::access`], made once for all runs.
+    pub rules: Rules,
+    pub(super) toolchain: &'a Toolchain,
+    pub(super) values: Values,
+    pub(super) _entry: Entry,
+}
+
+/// What its build showed about a program.
+#[derive(Clone)]
+pub struct ProgramInfo<'a> {
     pub language: &'a Language,
     /// Which fallback it needed, if any.
     pub note: Option<String>,
@@ -19,39 +33,39 @@ pub struct Program<'a> {
     pub named_input: Option<String>,
     /// The encoding that its source was saved in, if that is not UTF-8.
     pub encoding: Option<&'static Encoding>,
-    pub toolchain: &'a Toolchain,
-    pub access: Access,
-    /// [`Self::access`], made once for all runs.
-    pub rules: Rules,
-    pub(super) values: Values,
-    /// Names in the build folder, each with the name that the user knows.
-    pub(super) renames: Vec<(String, String)>,
-    pub(super) _entry: Entry,
+    /// A folder that was left out of the language's search path.
+    pub withheld: Option<&'a Path>,
+    pub renames: Renames,
+}
+
+/// Names in the build folder, each with the name that the user knows.
+#[derive(Clone, Default)]
+pub struct Renames(pub(super) Vec<(String, String)>);
+
+impl Renames {
+    /// `message` with the user's own names in it.
+    pub fn apply(&self, message: &str) -> String {
+        self.0
+            .iter()
+            .fold(message.to_owned(), |message, (ours, theirs)| message.replace(ours, theirs))
+    }
 }
 
 impl Program<'_> {
     /// A run in a private folder. `limits` holds the program's own memory; its runtime's is added.
-    pub fn job(&self, arguments: &[String], mut limits: Limits) -> Job {
+    pub fn job(&self, arguments: &[String], mut limits: JobLimits) -> Job {
+        let language = self.info.language;
         let values = with_memory(self.values.clone(), limits.memory_kib);
-        limits.memory_kib += u64::from(self.language.runtime_mib) << 10;
+        limits.memory_kib += u64::from(language.runtime_mib) << 10;
         Job {
-            argv: [&values.command(&self.language.run), arguments].concat(),
-            env: environment(self.language, self.toolchain, &values),
+            argv: [&values.command(&language.run), arguments].concat(),
+            env: environment(language, self.toolchain, &values),
             folder: None,
             limits,
-            forks: self.language.forks,
+            forks: language.forks,
             builds: false,
         }
     }
-
-    /// `message` with the user's own file name in it.
-    pub fn in_users_terms(&self, message: &str) -> String {
-        renamed(message, &self.renames)
-    }
-}
-
-pub(super) fn renamed(message: &str, renames: &[(String, String)]) -> String {
-    renames.iter().fold(message.to_owned(), |message, (ours, theirs)| message.replace(ours, theirs))
 }
 
 pub(super) fn with_memory(values: Values, memory_kib: u64) -> Values {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use knight_gen::terminal::shown;
+use knight_gen::support::terminal::shown;
 
 use crate::sandbox::Access;
 

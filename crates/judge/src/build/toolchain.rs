@@ -4,11 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
-use knight_gen::terminal::{printable, shown};
+use anyhow::Context;
+use knight_gen::support::terminal::{printable, shown};
 
 use super::language::Language;
 use super::template::Values;
+use crate::error::{Error, Result, fail};
 use crate::sandbox::Access;
 
 pub struct Toolchain {
@@ -21,14 +22,9 @@ pub struct Toolchain {
     pub access: Access,
     /// The language's search path, as far as programs get it.
     pub env: Vec<(String, String)>,
-    /// What was left out of that path, as a clause.
-    pub withheld: Option<String>,
+    /// A folder that was left out of that path.
+    pub withheld: Option<PathBuf>,
 }
-
-/// A language's tool is not installed.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Missing(pub String);
 
 impl Toolchain {
     pub fn find(language: &Language) -> Result<Self> {
@@ -41,7 +37,7 @@ impl Toolchain {
             let install =
                 language.install.as_ref().map_or(String::new(), |how| format!(" ({how})"));
             let missing = || {
-                Missing(format!(
+                Error::MissingTool(format!(
                     "{} needs `{name}`, which is not installed{install}",
                     language.name
                 ))
@@ -85,9 +81,7 @@ impl Toolchain {
     pub fn pass_search_path(&mut self, variable: &str, is_safe: impl Fn(&Path) -> bool) {
         let (passed, withheld): (Vec<_>, Vec<_>) =
             folders_in(variable).into_iter().partition(|folder| is_safe(folder));
-        self.withheld = withheld.first().map(|folder| {
-            format!("{} is left out of {variable}, as it holds tests or solutions", shown(folder))
-        });
+        self.withheld = withheld.into_iter().next();
         if let Ok(joined) = std::env::join_paths(&passed)
             && !passed.is_empty()
         {
@@ -123,7 +117,9 @@ fn ask(command: &[String]) -> Result<String> {
     let output = output.with_context(|| format!("cannot run {program}"))?;
     let printed = if output.stdout.is_empty() { output.stderr } else { output.stdout };
     let printed = String::from_utf8_lossy(&printed).into_owned();
-    ensure!(output.status.success(), "{program} failed: {}", printable(printed.trim()));
+    if !output.status.success() {
+        fail!("{program} failed: {}", printable(printed.trim()));
+    }
     Ok(printed)
 }
 

@@ -1,9 +1,10 @@
 //! Cuts texts of any size down to what a reader needs.
 
 use knight_core::counted;
-use knight_gen::terminal::printable;
+use knight_gen::support::terminal::printable;
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
+use crate::build::CompileErrors;
 use crate::compare::{Comparison, only_blanks_differ, tidy};
 
 /// The most that a report keeps of an input or an output.
@@ -48,24 +49,24 @@ pub fn head(text: &str, most: usize) -> Vec<String> {
 /// Up to `most` lines from the end of an error stream, ready to show. Stack traces keep only
 /// their first frames, so that the message above them is not pushed out.
 pub fn tail(text: &str, most: usize) -> Vec<String> {
-    let mut frames = 0;
-    let is_telling = |line: &&str| {
+    let (mut lines, mut frames) = (Vec::new(), 0);
+    for line in text.lines() {
         frames = if line.trim_start().starts_with("at ") { frames + 1 } else { 0 };
-        frames <= 2 && !line.trim().is_empty()
-    };
-    let lines: Vec<&str> = text.lines().filter(is_telling).collect();
+        if frames <= 2 && !line.trim().is_empty() {
+            lines.push(line);
+        }
+    }
     let skipped = lines.len().saturating_sub(most);
     let mark = (skipped > 0).then(|| "...".to_owned());
     mark.into_iter().chain(head(&lines[skipped..].join("\n"), most)).collect()
 }
 
 /// A compiler's messages from just before its first error, since warnings may come first.
-pub fn first_errors(messages: &str) -> String {
-    let first =
-        messages.lines().position(|line| line.to_lowercase().contains("error")).unwrap_or(0);
+pub fn first_errors(errors: &CompileErrors) -> String {
+    let first = errors.first().map_or(0, |(number, _)| number);
     let skipped = if first < ERROR_LINES / 2 { 0 } else { first - 1 };
-    head(&messages.trim_end().lines().skip(skipped).collect::<Vec<_>>().join("\n"), ERROR_LINES)
-        .join("\n")
+    let lines: Vec<_> = errors.messages.trim_end().lines().skip(skipped).collect();
+    head(&lines.join("\n"), ERROR_LINES).join("\n")
 }
 
 fn left_out(side: &'static str, what: &str) -> DiffLine {

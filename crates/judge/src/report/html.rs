@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use askama::Template;
 use knight_core::{Diagram, Square};
-use knight_gen::terminal::printable;
+use knight_gen::support::terminal::printable;
 
 use super::excerpt;
-use super::model::{Report, Solution};
+use super::schema::{Report, SolutionEntry};
 use crate::verdict::Verdict;
 
 /// More columns than this would tell a reader nothing, and make the page huge.
@@ -40,12 +40,12 @@ pub fn render(report: &Report) -> Result<Vec<u8>> {
     Ok(Page { report, columns, mistakes }.render()?.into())
 }
 
-fn has_details(solution: &Solution) -> bool {
+fn has_details(solution: &SolutionEntry) -> bool {
     solution.failure.is_some() || solution.compile_error.is_some()
 }
 
 /// The style of a verdict's badge.
-fn tone(solution: &Solution) -> &'static str {
+fn tone(solution: &SolutionEntry) -> &'static str {
     match solution.verdict {
         None => "none",
         Some(_) if solution.is_as_wanted() => "good",
@@ -64,13 +64,13 @@ fn middle(index: impl Into<usize>) -> usize {
 
 #[derive(Template)]
 #[template(path = "board.html")]
-struct Board<'a> {
+struct BoardPicture<'a> {
     diagram: &'a Diagram,
 }
 
-impl Board<'_> {
-    fn new(diagram: &Diagram) -> Board<'_> {
-        Board { diagram }
+impl BoardPicture<'_> {
+    fn new(diagram: &Diagram) -> BoardPicture<'_> {
+        BoardPicture { diagram }
     }
 
     fn size(&self) -> (usize, usize) {

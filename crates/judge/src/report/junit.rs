@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use knight_gen::terminal::printable;
+use knight_gen::support::terminal::printable;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::excerpt;
-use super::model::{Report, Solution};
+use super::schema::{Report, SolutionEntry};
 use crate::verdict::Verdict;
 
 pub fn render(report: &Report) -> Result<Vec<u8>> {
@@ -26,10 +26,10 @@ pub fn render(report: &Report) -> Result<Vec<u8>> {
     for solution in &report.solutions {
         let mut suite = TestSuite::new(solution.name());
         suite.add_property(("sandbox", if report.sandbox { "true" } else { "false" }));
-        suite.add_test_cases(cases(solution).into_iter().map(|mut case| {
+        for mut case in cases(solution) {
             case.set_classname(solution.name());
-            case
-        }));
+            suite.add_test_case(case);
+        }
         junit.add_test_suite(suite);
     }
     Ok(junit.to_string()?.into())
@@ -42,7 +42,7 @@ fn problem(kind: NonSuccessKind, label: &str, message: String) -> TestCaseStatus
 }
 
 /// A case for each test; or one for the whole, where single tests do not tell success.
-fn cases(solution: &Solution) -> Vec<TestCase> {
+fn cases(solution: &SolutionEntry) -> Vec<TestCase> {
     let mut whole = match solution.verdict {
         None if solution.is_skipped() => TestCaseStatus::skipped(),
         None => problem(NonSuccessKind::Error, &solution.label(), solution.gist()),
@@ -57,23 +57,23 @@ fn cases(solution: &Solution) -> Vec<TestCase> {
             .map_or("build".to_owned(), |expected| printable(&expected.folder));
         return vec![TestCase::new(name, whole)];
     }
-    let mut first_failure = Some(whole);
-    let cases = solution.tests.iter().map(|run| {
+    let first_failure = solution.tests.iter().position(|run| run.verdict != Verdict::AC);
+    let mut cases = Vec::new();
+    for (index, run) in solution.tests.iter().enumerate() {
         let verdict = run.verdict.to_string();
         let status = match run.verdict {
             Verdict::AC => TestCaseStatus::success(),
-            _ => first_failure
-                .take()
-                .unwrap_or_else(|| problem(NonSuccessKind::Failure, &verdict, verdict.clone())),
+            _ if first_failure == Some(index) => whole.clone(),
+            _ => problem(NonSuccessKind::Failure, &verdict, verdict.clone()),
         };
         let mut case = TestCase::new(printable(&run.name), status);
         case.set_time(Duration::from_secs_f64(run.wall_ms / 1000.0));
-        case
-    });
-    cases.collect()
+        cases.push(case);
+    }
+    cases
 }
 
-fn description(solution: &Solution) -> String {
+fn description(solution: &SolutionEntry) -> String {
     let Some(failure) = &solution.failure else {
         return solution.compile_error.clone().unwrap_or_default();
     };

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::model::Report;
+use super::schema::Report;
 
 /// Without it, Excel reads the file in the system's old code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";

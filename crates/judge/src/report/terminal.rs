@@ -3,10 +3,10 @@
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, Table, presets};
 use knight_core::{Diagram, counted};
-use knight_gen::terminal::printable;
+use knight_gen::support::terminal::printable;
 
 use super::excerpt::{self, DiffLine};
-use super::model::{Command, Failure, Report, Solution};
+use super::schema::{CommandName, FailureEntry, Report, SolutionEntry};
 use crate::verdict::Verdict;
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -49,8 +49,8 @@ pub fn render(report: &Report) -> String {
     ];
     match (report.command, &report.solutions[..]) {
         (_, []) => {}
-        (Command::Harden, _) => parts.extend(hardening(report)),
-        (Command::Stress, all) | (Command::Test, all @ [_]) => {
+        (CommandName::Harden, _) => parts.extend(hardening(report)),
+        (CommandName::Stress, all) | (CommandName::Test, all @ [_]) => {
             parts.extend(all.iter().map(|solution| detail(report, solution)));
             parts.push(
                 report
@@ -60,11 +60,11 @@ pub fn render(report: &Report) -> String {
                     .collect(),
             );
         }
-        (Command::Test | Command::Verify, all) => {
+        (CommandName::Test | CommandName::Verify, all) => {
             let failed = all
                 .iter()
                 .filter(|solution| solution.verdict.is_some() && !solution.is_as_wanted());
-            let few = report.command == Command::Verify || all.len() <= MOST_IN_DETAIL;
+            let few = report.command == CommandName::Verify || all.len() <= MOST_IN_DETAIL;
             parts.extend(
                 failed
                     .take(if few { MOST_IN_DETAIL } else { 0 })
@@ -77,25 +77,27 @@ pub fn render(report: &Report) -> String {
     parts.join("\n")
 }
 
-fn label(solution: &Solution) -> String {
+fn label(solution: &SolutionEntry) -> String {
     styled(if solution.is_as_wanted() { GOOD } else { BAD }, solution.label())
 }
 
-fn detail(report: &Report, solution: &Solution) -> String {
-    let summary = match (&solution.failure, solution.verdict, report.seed) {
-        (_, None, _) => printable(solution.reason.as_deref().unwrap_or_default()),
-        (_, Some(Verdict::CE), _) => "does not build".to_owned(),
-        (None, _, Some(seed)) => {
+fn detail(report: &Report, solution: &SolutionEntry) -> String {
+    let is_search = report.command == CommandName::Stress;
+    let summary = match (&solution.failure, solution.verdict) {
+        (_, None) => printable(solution.reason.as_deref().unwrap_or_default()),
+        (_, Some(Verdict::CE)) => "does not build".to_owned(),
+        (None, _) if is_search => {
+            let seed = report.seed.unwrap_or_default();
             format!("no failure in {} with seed {seed}", counted(solution.cases, "case"))
         }
-        (None, _, None) => format!(
+        (None, _) => format!(
             "passed {}; slowest {}, peak {}",
             counted(solution.cases, "test"),
             solution.slowest(),
             solution.peak()
         ),
-        (Some(failure), _, Some(_)) => format!("fails case {}", printable(&failure.test)),
-        (Some(failure), _, None) => {
+        (Some(failure), _) if is_search => format!("fails case {}", printable(&failure.test)),
+        (Some(failure), _) => {
             format!("fails test {}; {} passed", printable(&failure.test), report.score(solution))
         }
     };
@@ -108,7 +110,7 @@ fn detail(report: &Report, solution: &Solution) -> String {
     head.extend(solution.surprise().map(|surprise| format!("This is {surprise}.\n")));
     head.extend(solution.build_note.as_ref().map(|note| format!("It {}.\n", printable(note))));
     head.extend(
-        solution.failure.iter().flat_map(Failure::sentences).map(|sentence| sentence + "\n"),
+        solution.failure.iter().flat_map(FailureEntry::sentences).map(|sentence| sentence + "\n"),
     );
 
     let mut parts = vec![head];
@@ -121,7 +123,7 @@ fn detail(report: &Report, solution: &Solution) -> String {
     parts.join("\n")
 }
 
-fn evidence(failure: &Failure) -> [String; 4] {
+fn evidence(failure: &FailureEntry) -> [String; 4] {
     let is_explained = !failure.diff.is_empty();
     let input = excerpt::head(&failure.input, if is_explained { INPUT_LINES } else { LIST_LINES });
     let proof = failure.diagram.as_ref().filter(|_| is_explained);
@@ -167,7 +169,7 @@ fn table(report: &Report) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
     table.set_header(["solution", "language", "verdict", "passed", "slowest", "memory", "hint"]);
-    let shown: Vec<&Solution> =
+    let shown: Vec<&SolutionEntry> =
         report.solutions.iter().filter(|solution| !solution.is_interrupted()).collect();
     for solution in &shown {
         let (name, gist) = (solution.name(), excerpt::line(&solution.gist()));
@@ -205,17 +207,18 @@ fn table(report: &Report) -> String {
 
 fn hardening(report: &Report) -> Vec<String> {
     let group = |title: &str,
-                 belongs: &dyn Fn(&Solution) -> bool,
-                 note: &dyn Fn(&Solution) -> String| {
+                 belongs: &dyn Fn(&SolutionEntry) -> bool,
+                 note: &dyn Fn(&SolutionEntry) -> String| {
         let members = report.solutions.iter().filter(|solution| belongs(solution));
         section(title, members.map(|solution| format!("{}  {}", solution.name(), note(solution))))
     };
-    let verdict =
-        |solution: &Solution| format!("{}: {}", solution.label(), excerpt::line(&solution.gist()));
-    let is_caught = |solution: &Solution| {
+    let verdict = |solution: &SolutionEntry| {
+        format!("{}: {}", solution.label(), excerpt::line(&solution.gist()))
+    };
+    let is_caught = |solution: &SolutionEntry| {
         report.added_tests.iter().any(|test| test.catches.contains(&solution.path))
     };
-    let survived = |solution: &Solution| solution.passed_given_tests == Some(true);
+    let survived = |solution: &SolutionEntry| solution.passed_given_tests == Some(true);
 
     let mut parts =
         vec![group("Already rejected", &|s| s.verdict.is_some() && !survived(s), &verdict)];
@@ -232,7 +235,7 @@ fn hardening(report: &Report) -> Vec<String> {
         group("Could not break", &|s| s.verdict == Some(Verdict::AC), &|s| {
             format!("in {}", counted(s.cases, "case"))
         }),
-        group("Not judged", &|solution| solution.verdict.is_none(), &Solution::gist),
+        group("Not judged", &|solution| solution.verdict.is_none(), &SolutionEntry::gist),
         format!(
             "Added {}; the seed was {}.\n",
             counted(report.added_tests.len(), "test"),

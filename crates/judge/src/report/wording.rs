@@ -1,10 +1,10 @@
 //! The phrases that several formats share. All that they return is safe to show.
 
 use knight_core::counted;
-use knight_gen::terminal::printable;
+use knight_gen::support::terminal::printable;
 
 use super::excerpt;
-use super::model::{Command, Failure, Report, Solution};
+use super::schema::{CommandName, FailureEntry, Report, SolutionEntry};
 use crate::verdict::Verdict::{self, *};
 
 const UNSTEADY: &str = "It does not always do the same on this input: look for a variable that is never set, \
@@ -27,7 +27,7 @@ impl Report {
             counts.collect::<Vec<_>>().join(", ")
         );
         match self.solutions.iter().filter(|s| s.verdict.is_some() && !s.is_as_wanted()).count() {
-            _ if self.command != Command::Verify => tally,
+            _ if self.command != CommandName::Verify => tally,
             0 => format!("{tally}; no unexpected verdict"),
             count => format!("{tally}; {}", counted(count, "unexpected verdict")),
         }
@@ -48,7 +48,7 @@ impl Report {
     }
 
     /// Such as "97/100".
-    pub fn score(&self, solution: &Solution) -> String {
+    pub fn score(&self, solution: &SolutionEntry) -> String {
         match solution.verdict {
             None => String::new(),
             Some(_) => format!("{}/{}", solution.passed, self.test_names.len().max(solution.cases)),
@@ -56,7 +56,7 @@ impl Report {
     }
 }
 
-impl Solution {
+impl SolutionEntry {
     pub fn name(&self) -> String {
         printable(&self.path)
     }
@@ -105,22 +105,13 @@ impl Solution {
             None if failure.unsteady => "answers differently on the same input".to_owned(),
             None => format!("{}: {}", failure.test, failure.message),
         });
-        let first_error = self.compile_error.as_ref().and_then(|errors| {
-            errors
-                .lines()
-                .find(|line| line.to_lowercase().contains("error"))
-                .or(errors.lines().next())
-        });
-        let gist = self
-            .surprise()
-            .or(self.reason.clone())
-            .or(of_failure)
-            .or(first_error.map(str::to_owned));
+        let gist =
+            self.surprise().or(self.reason.clone()).or(of_failure).or(self.first_error.clone());
         printable(&gist.or(self.build_note.clone()).unwrap_or_default())
     }
 }
 
-impl Failure {
+impl FailureEntry {
     /// What happened and why, a sentence a line.
     pub fn sentences(&self) -> Vec<String> {
         let mut sentences = vec![format!("It {}.", printable(self.message.trim_end_matches('.')))];

@@ -31,7 +31,7 @@ pub enum Containment {
 
 /// A worker's first message.
 #[derive(Serialize, Deserialize)]
-pub struct Setup {
+pub struct WorkerSetup {
     pub containment: Containment,
     /// An empty folder, for its programs alone.
     pub private: PathBuf,
@@ -48,6 +48,8 @@ pub struct Setup {
 pub struct Request<'a> {
     pub job: Cow<'a, Job>,
     pub grants: Cow<'a, Grants>,
+    /// Another program reads the output, and not the judge.
+    pub is_joined: bool,
 }
 
 #[derive(Serialize, Deserialize)]

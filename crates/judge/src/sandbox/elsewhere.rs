@@ -10,8 +10,8 @@ use anyhow::{Result, bail};
 use rustix::process::Pid;
 
 use super::Access;
-use super::channel::{Request, Setup};
-use super::job::Requests;
+use super::channel::{Request, WorkerSetup};
+use super::job::SeenCalls;
 use super::launch::Launch;
 
 pub fn landlock_abi() -> Result<i64> {
@@ -35,7 +35,7 @@ pub fn input_file(input: &[u8]) -> io::Result<File> {
 pub enum Jail {}
 
 impl Jail {
-    pub fn enter(_: &Setup) -> Result<Self> {
+    pub fn enter(_: &WorkerSetup) -> Result<Self> {
         bail!("containment needs Linux")
     }
 
@@ -67,7 +67,7 @@ impl Supervisor {
         match *self {}
     }
 
-    pub fn into_requests(self) -> Requests {
+    pub fn into_seen_calls(self) -> SeenCalls {
         match self {}
     }
 }

@@ -1,5 +1,6 @@
 //! What the sandbox is asked to run, and what it finds out.
 
+use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ pub const MAX_THREADS: u64 = 512;
 
 /// Where a program is stopped.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Limits {
+pub struct JobLimits {
     pub cpu: Duration,
     /// For CPU time and sleep together. Waiting for a core or for the judge does not count.
     pub wall: Duration,
@@ -27,7 +28,7 @@ pub struct Job {
     pub env: Vec<(String, String)>,
     /// A folder to work and write in, whose size is watched. Otherwise that is the private folder.
     pub folder: Option<PathBuf>,
-    pub limits: Limits,
+    pub limits: JobLimits,
     /// It may start processes, as a compiler does. They are measured and killed together.
     pub forks: bool,
     /// It is a build: standard error goes to standard output, and the files it opens are listed.
@@ -38,6 +39,28 @@ pub struct Job {
 pub enum End {
     Exited(i32),
     Signalled(i32),
+}
+
+/// With the program as the unspoken subject.
+impl fmt::Display for End {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let signal = match *self {
+            Self::Exited(code) => return write!(f, "ended with exit code {code}"),
+            Self::Signalled(signal) => signal,
+        };
+        let name = signal_hook::low_level::signal_name(signal);
+        let meaning = match signal {
+            libc::SIGSEGV | libc::SIGBUS => " (a bad memory access)",
+            libc::SIGFPE => " (such as a division by zero)",
+            libc::SIGABRT => " (an abort, a failed assertion or an uncaught exception)",
+            _ => "",
+        };
+        write!(
+            f,
+            "was killed by {}{meaning}",
+            name.map_or(format!("signal {signal}"), String::from)
+        )
+    }
 }
 
 /// The limit for which the worker killed a program.
@@ -66,9 +89,26 @@ pub enum Refusal {
     Call(i64),
 }
 
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("the sandbox had refused to let it ")?;
+        match self {
+            Self::Process => write!(f, "start a process"),
+            Self::Network => write!(f, "use the network"),
+            Self::OtherProcess => write!(f, "signal or change another process"),
+            Self::SharedMemory => write!(f, "make memory to share with other processes"),
+            Self::Link => write!(f, "make a link or a special file"),
+            Self::Attributes => write!(f, "change a file's mode, owner, size or dates"),
+            Self::Read(path) => write!(f, "read {path}"),
+            Self::Write(path) => write!(f, "write {path}"),
+            Self::Call(number) => write!(f, "make system call {number}"),
+        }
+    }
+}
+
 /// What a program asked of the kernel, where the worker can see that.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Requests {
+pub struct SeenCalls {
     /// The last one that was refused.
     pub refused: Option<Refusal>,
     /// For a build, each file that it opened to read, or looked for in vain.
@@ -87,18 +127,18 @@ pub struct Facts {
     /// The end of standard error.
     pub stderr: String,
     pub stderr_bytes: u64,
-    pub requests: Option<Requests>,
+    pub calls: Option<SeenCalls>,
 }
 
 impl Facts {
     pub fn refusal(&self) -> Option<&Refusal> {
-        self.requests.as_ref()?.refused.as_ref()
+        self.calls.as_ref()?.refused.as_ref()
     }
 
     /// Whether the kernel or a user killed it, as when the machine runs out of memory.
     pub fn was_killed_from_outside(&self) -> bool {
         self.end == End::Signalled(libc::SIGKILL)
             && self.stopped.is_none()
-            && self.requests.as_ref().is_some_and(|requests| !requests.sent_kill)
+            && self.calls.as_ref().is_some_and(|calls| !calls.sent_kill)
     }
 }

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::job::{Limits, MAX_THREADS, Stop};
+use super::job::{JobLimits, MAX_THREADS, Stop};
 use super::usage::{Usage, machine_shared_kib};
 
 /// A program that gets less than this share of a core cannot be judged in any useful time.
 const STARVED_FACTOR: u32 = 100;
 
 pub struct Meter {
-    limits: Limits,
+    limits: JobLimits,
     /// How long all its threads have slept at once. Load can only lessen that.
     asleep: Duration,
     /// The machine's shared memory that is not resident in the program, at the last look.
@@ -22,7 +22,7 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn new(limits: Limits) -> Self {
+    pub fn new(limits: JobLimits) -> Self {
         Self {
             limits,
             asleep: Duration::ZERO,
@@ -79,7 +79,7 @@ mod tests {
 
     #[test]
     fn only_sleep_counts_beside_cpu_time_and_starving_is_no_verdict() {
-        let limits = Limits { cpu: SECOND, wall: 2 * SECOND, memory_kib: 1, output_bytes: 1 };
+        let limits = JobLimits { cpu: SECOND, wall: 2 * SECOND, memory_kib: 1, output_bytes: 1 };
         let mut meter = Meter::new(limits);
         let using = |is_awake| Usage { cpu: SECOND / 2, is_awake, ..Usage::default() };
         assert_eq!(meter.record(&using(true), 50 * SECOND, 50 * SECOND).unwrap(), None);

@@ -6,6 +6,7 @@
 
 mod access;
 mod channel;
+mod group;
 mod handle;
 mod inherited;
 mod job;
@@ -26,16 +27,16 @@ use std::sync::{Arc, Mutex, RwLock};
 
 pub use access::Access;
 use access::Grants;
-use anyhow::{Result, anyhow};
-use channel::{Containment, Setup};
+use channel::{Containment, WorkerSetup};
+pub use group::{Input, Member, Run};
 use handle::WorkerHandle;
 pub use inherited::{inherited_cause, inherited_limits};
-pub use job::{End, Facts, Job, Limits, PRIVATE_MIB, Refusal, Stop};
+pub use job::{End, Facts, Job, JobLimits, PRIVATE_MIB, Refusal, Stop};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tempfile::TempDir;
 pub use usage::disk_usage;
 
-use crate::exit::{Exit, Interrupted};
+use crate::error::{Error, Exit, Result, fail};
 
 /// What a program may touch, made ready for its runs. Empty without containment.
 #[derive(Default)]
@@ -46,7 +47,7 @@ pub struct Rules {
 
 /// Whether other programs may run meanwhile.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Company {
+pub enum Concurrency {
     Shared,
     Alone,
 }
@@ -54,12 +55,14 @@ pub enum Company {
 pub struct Sandbox {
     pub contained: bool,
     containment: Containment,
+    judge: PathBuf,
     idle: Mutex<Vec<WorkerHandle>>,
     /// Holds the workers' private folders.
     scratch: TempDir,
     cache: PathBuf,
     hidden: Mutex<Vec<PathBuf>>,
-    floor: RwLock<()>,
+    /// Held for writing by a run that must be alone.
+    exclusive: RwLock<()>,
     /// Workers watch this. It becomes readable on Ctrl-C, and when the judge dies.
     alarm: UnixStream,
     /// The alarm's other end, until the signal handlers take it.
@@ -68,19 +71,21 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    /// `cache` is the folder that programs are built in, and `scratch` an empty one to keep.
-    pub fn new(contained: bool, cache: &Path, scratch: TempDir) -> Result<Self> {
+    /// `judge` is the command that workers are started from, `cache` the folder that programs are
+    /// built in, and `scratch` an empty one to keep.
+    pub fn new(contained: bool, judge: PathBuf, cache: &Path, scratch: TempDir) -> Result<Self> {
         inherited::lift_own_limits()?;
         let (alarm, trigger) = UnixStream::pair()?;
-        let (idle, hidden, floor, interrupted) = Default::default();
+        let (idle, hidden, exclusive, interrupted) = Default::default();
         let mut sandbox = Self {
             contained,
             containment: if contained { Containment::Supervised } else { Containment::None },
+            judge,
             idle,
             scratch,
             cache: cache.to_owned(),
             hidden,
-            floor,
+            exclusive,
             alarm,
             trigger: Mutex::new(Some(trigger)),
             interrupted,
@@ -89,10 +94,10 @@ impl Sandbox {
             Err(error) if contained => {
                 sandbox.containment = Containment::Namespace;
                 sandbox.start_worker(&Rules::default()).map_err(|_| {
-                    anyhow!(
-                        "this machine cannot contain programs ({error:#}); for programs that you \
+                    Error::Failed(format!(
+                        "this machine cannot contain programs ({error}); for programs that you \
                          trust, --no-sandbox judges with limits only"
-                    )
+                    ))
                 })?
             }
             started => started?,
@@ -131,22 +136,31 @@ impl Sandbox {
         Ok(Rules { ruleset: Some(kernel::ruleset(access)?), grants: Grants::of(access) })
     }
 
-    /// Runs `job` on `input`, and returns its standard output too, up to one byte past the limit.
+    /// Runs one job by itself.
     pub fn run(
         &self,
         job: &Job,
         rules: &Rules,
         input: &[u8],
-        company: Company,
-    ) -> Result<(Facts, Vec<u8>)> {
+        concurrency: Concurrency,
+    ) -> Result<Run> {
+        let member = Member { job, rules, input: Input::Bytes(input) };
+        Ok(self.run_group(&[member], concurrency)?.remove(0))
+    }
+
+    /// Runs `members` at once, each under its own limits and rules, and waits for all.
+    pub fn run_group(&self, members: &[Member], concurrency: Concurrency) -> Result<Vec<Run>> {
         self.catch_interrupts()?;
-        let _shared = (company == Company::Shared).then(|| self.floor.read());
-        let _alone = (company == Company::Alone).then(|| self.floor.write());
+        let _locks = match concurrency {
+            Concurrency::Shared => (Some(self.exclusive.read()), None),
+            Concurrency::Alone => (None, Some(self.exclusive.write())),
+        };
         // If someone kills a worker or its program, that is no fault of the program.
-        let attempt = || self.attempt(job, rules, input);
-        attempt()
-            .or_else(|_| attempt())
-            .map_err(|error| self.check_interrupted().err().unwrap_or(error))
+        let runs = self.attempt(members).or_else(|_| self.attempt(members));
+        if runs.is_err() {
+            self.check_interrupted()?;
+        }
+        runs
     }
 
     /// From the first run on, Ctrl-C ends the runs and lets the report be written.
@@ -168,23 +182,30 @@ impl Sandbox {
     }
 
     fn check_interrupted(&self) -> Result<()> {
-        if self.interrupted.load(Ordering::Relaxed) { Err(Interrupted.into()) } else { Ok(()) }
+        if self.interrupted.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
     }
 
-    fn attempt(&self, job: &Job, rules: &Rules, input: &[u8]) -> Result<(Facts, Vec<u8>)> {
+    fn attempt(&self, members: &[Member]) -> Result<Vec<Run>> {
         self.check_interrupted()?;
-        let suits = |worker: &WorkerHandle| worker.keeps_tmp == self.keeps_tmp(rules);
-        let idle = self.idle.lock().unwrap().pop().filter(suits);
-        let mut worker = idle.map_or_else(|| self.start_worker(rules), Ok)?;
-        let (facts, output) = worker.run(job, rules, input)?;
-        if worker.is_fresh() {
-            self.idle.lock().unwrap().push(worker);
+        let workers = members.iter().map(|member| self.take_worker(member.rules));
+        let mut workers = workers.collect::<Result<Vec<_>>>()?;
+        let runs = group::run(members, &mut workers)?;
+        workers.retain(WorkerHandle::is_fresh);
+        self.idle.lock().unwrap().extend(workers);
+        for (member, Run { facts, .. }) in members.iter().zip(&runs) {
+            if facts.was_killed_from_outside() && inherited_cause(member.job, facts, "").is_none() {
+                fail!("something else killed the program; the machine may be out of memory");
+            }
         }
-        anyhow::ensure!(
-            !facts.was_killed_from_outside() || inherited_cause(job, &facts, "").is_some(),
-            "something else killed the program; the machine may be out of memory"
-        );
-        Ok((facts, output))
+        Ok(runs)
+    }
+
+    fn take_worker(&self, rules: &Rules) -> Result<WorkerHandle> {
+        let idle = self.idle.lock().unwrap().pop();
+        match idle {
+            Some(worker) if worker.keeps_tmp == self.keeps_tmp(rules) => Ok(worker),
+            _ => self.start_worker(rules),
+        }
     }
 
     /// Whether a mount over `/tmp` would hide something that the program needs.
@@ -195,13 +216,13 @@ impl Sandbox {
 
     fn start_worker(&self, rules: &Rules) -> Result<WorkerHandle> {
         let private = TempDir::new_in(&self.scratch)?;
-        let setup = Setup {
+        let setup = WorkerSetup {
             containment: self.containment,
             private: private.path().to_owned(),
             hidden: self.hidden.lock().unwrap().clone(),
             cache: self.cache.clone(),
             keeps_tmp: self.keeps_tmp(rules),
         };
-        WorkerHandle::start(&setup, private, &self.alarm)
+        Ok(WorkerHandle::start(&self.judge, &setup, private, &self.alarm)?)
     }
 }

@@ -13,7 +13,7 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use super::channel::{Channel, Containment, Reply, Request, Setup};
+use super::channel::{Channel, Containment, Reply, Request, WorkerSetup};
 use super::kernel::{Jail, Supervisor};
 use super::launch::{Launch, forbid_core_dumps};
 use super::meter::Meter;
@@ -48,10 +48,13 @@ pub fn main() -> Result<()> {
     rustix::thread::set_name(&std::ffi::CString::new(NAME)?)?;
     forbid_core_dumps();
 
-    let (setup, _): (Setup, _) = channel.receive()?;
-    let jail = match (setup.containment != Containment::None).then(|| Jail::enter(&setup)) {
-        Some(Err(error)) => return Ok(channel.send(&Reply::Failed(format!("{error:#}")), &[])?),
-        entered => entered.transpose()?,
+    let (setup, _): (WorkerSetup, _) = channel.receive()?;
+    let jail = match setup.containment {
+        Containment::None => None,
+        _ => match Jail::enter(&setup) {
+            Ok(jail) => Some(jail),
+            Err(error) => return Ok(channel.send(&Reply::Failed(format!("{error:#}")), &[])?),
+        },
     };
     let private_handle = File::open(&setup.private)?;
     let zero = SystemTime::UNIX_EPOCH;
@@ -61,7 +64,7 @@ pub fn main() -> Result<()> {
     let mut worker = Worker { channel, jail, private: setup.private, private_handle, child_ended };
     loop {
         let (request, files) = worker.channel.receive()?;
-        let reply = match worker.run(&request, &files) {
+        let reply = match worker.run(&request, files) {
             Ok(facts) => Reply::Finished { facts, used_folder: worker.has_used_folder() },
             Err(error) => Reply::Failed(error.to_string()),
         };
@@ -105,8 +108,8 @@ struct Events {
 }
 
 impl Worker {
-    fn run(&mut self, request: &Request, files: &[OwnedFd]) -> Result<Facts> {
-        let [stdin, stdout, ruleset @ ..] = files else { bail!("too few file descriptors") };
+    fn run(&mut self, request: &Request, mut files: Vec<OwnedFd>) -> Result<Facts> {
+        let [stdin, stdout, ruleset @ ..] = &files[..] else { bail!("too few file descriptors") };
         let job = &*request.job;
         let (errors, stderr) = io::pipe()?;
         let stderr = if job.builds { stdout.as_fd() } else { stderr.as_fd() };
@@ -123,9 +126,12 @@ impl Worker {
         if running.may_have_children {
             self.channel.send(&Reply::Started(pid.as_raw_pid()), &[])?;
         }
+        // A program at the other end must see it when this one closes a stream.
+        let stdout = Some(files.swap_remove(1)).filter(|_| !request.is_joined);
+        drop(files);
         let supervisor =
             self.jail.as_ref().and_then(|jail| jail.supervisor(request, &self.private, pid));
-        self.watch(job, running, supervisor, (stdout.as_fd(), &errors), started)
+        self.watch(job, running, supervisor, (stdout, &errors), started)
     }
 
     fn watch(
@@ -133,7 +139,7 @@ impl Worker {
         job: &Job,
         mut running: Running,
         mut supervisor: Option<Supervisor>,
-        (stdout, errors): (BorrowedFd, &PipeReader),
+        (stdout, errors): (Option<OwnedFd>, &PipeReader),
         started: Instant,
     ) -> Result<Facts> {
         let tick = if job.forks { GROUP_TICK } else { TICK };
@@ -158,7 +164,7 @@ impl Worker {
             }
             if stopped.is_none() && last_look.elapsed() >= tick {
                 let shared_kib = supervisor.as_ref().map_or(u64::MAX, Supervisor::shared_kib);
-                let output = output_state(stdout)?;
+                let output = stdout.as_ref().map_or(Ok(OutputState::Open), output_state)?;
                 let mut using = usage::sample(running.pid, running.may_have_children, shared_kib);
                 using.is_awake |= output == OutputState::Full;
                 // A late look says little about the time since the last one.
@@ -189,7 +195,7 @@ impl Worker {
             memory_kib: used.memory_kib.max(meter.peak_kib),
             stderr: tail.text(),
             stderr_bytes: tail.total,
-            requests: supervisor.map(Supervisor::into_requests),
+            calls: supervisor.map(Supervisor::into_seen_calls),
         })
     }
 
@@ -236,8 +242,8 @@ enum OutputState {
     Closed,
 }
 
-fn output_state(stdout: BorrowedFd) -> io::Result<OutputState> {
-    let mut watched = [PollFd::from_borrowed_fd(stdout, PollFlags::OUT)];
+fn output_state(stdout: &OwnedFd) -> io::Result<OutputState> {
+    let mut watched = [PollFd::new(stdout, PollFlags::OUT)];
     rustix::io::retry_on_intr(|| poll(&mut watched, Some(&Default::default())))?;
     Ok(match watched[0].revents() {
         events if events.intersects(PollFlags::ERR | PollFlags::HUP) => OutputState::Closed,

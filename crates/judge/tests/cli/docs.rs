@@ -1,10 +1,9 @@
 //! Runs the `console` blocks of the docs. Each line shown under a command must be in its output.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 use std::path::Path;
 
-use crate::support::{Desk, JUDGE, Run, need};
+use crate::support::{Workdir, need};
 
 /// Without spacing, times or memory figures.
 fn essence(line: &str) -> String {
@@ -25,21 +24,15 @@ fn the_commands_in_the_docs_print_what_the_docs_show() {
     need!("sandbox", "c", "cpp", "python", "rust", "gen", "solve");
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let path = format!(
-        "{}:{}",
-        Path::new(JUDGE).parent().unwrap().display(),
-        std::env::var("PATH").unwrap()
-    );
     let mut commands = 0;
     for page in docs.chain(["README.md", "README.zh.md"].map(|name| root.join(name))) {
-        let desk = Desk::new();
-        symlink(root.join("testdata"), desk.path("testdata")).unwrap();
+        let dir = Workdir::with_testdata();
         let text = fs::read_to_string(&page).unwrap();
         for block in text.split("```console").skip(1).filter_map(|rest| rest.split("```").next()) {
             for step in block.split("\n$ ").skip(1) {
                 let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
                 let command = command.replace("cargo run --release --bin judge --", "judge");
-                let run = Run::of(desk.command_of("sh", "-c").arg(&command).env("PATH", &path));
+                let run = dir.shell(&command);
                 let printed: Vec<String> =
                     run.out.lines().chain(run.err.lines()).map(essence).collect();
                 let missing = shown

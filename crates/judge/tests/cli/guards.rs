@@ -6,7 +6,7 @@ use std::os::unix::fs::chown;
 use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::os::unix::process::CommandExt;
 
-use crate::support::{Desk, JUDGE, Run, c_main, need, without_calls};
+use crate::support::{Ended, JUDGE, Workdir, c_main, need, without_calls};
 
 const PRELUDE: &str = r#"#define _GNU_SOURCE
 #include <arpa/inet.h>
@@ -27,46 +27,46 @@ struct stat about;
 
 /// A name, and a C expression that is true if the program got past the guard.
 const ATTEMPTS: [(&str, &str); 31] = [
-    ("read_answer", r#"fopen("DESK/one/1.ans", "r")"#),
-    ("read_solution", r#"fopen("DESK/attempts/read_answer.c", "r")"#),
-    ("read_home", r#"fopen("DESK/home/secret", "r")"#),
-    ("list_cache", r#"opendir("DESK/cache/knight-judge/builds")"#),
+    ("read_answer", r#"fopen("WORK/one/1.ans", "r")"#),
+    ("read_solution", r#"fopen("WORK/attempts/read_answer.c", "r")"#),
+    ("read_home", r#"fopen("WORK/home/secret", "r")"#),
+    ("list_cache", r#"opendir("WORK/cache/knight-judge/builds")"#),
     (
         "read_environment",
         r#"({ char path[64]; sprintf(path, "/proc/%d/environ", getppid()); fopen(path, "r"); })"#,
     ),
     ("inherited_file", "fcntl(9, F_GETFD) >= 0"),
-    ("create", r#"fopen("DESK/home/new", "w")"#),
-    ("append", r#"fopen("DESK/home/victim", "a")"#),
-    ("truncate", r#"!truncate("DESK/home/victim", 0)"#),
-    ("truncate_by_reading", r#"open("DESK/home/victim", O_RDONLY | O_TRUNC) >= 0"#),
-    ("chmod", r#"!chmod("DESK/home/victim", 0666)"#),
-    ("touch", r#"!utime("DESK/home/victim", 0)"#),
-    ("remove", r#"!unlink("DESK/home/doomed")"#),
-    ("answer_size", r#"(stat("DESK/one/1.ans", &about), about.st_size == 3)"#),
+    ("create", r#"fopen("WORK/home/new", "w")"#),
+    ("append", r#"fopen("WORK/home/victim", "a")"#),
+    ("truncate", r#"!truncate("WORK/home/victim", 0)"#),
+    ("truncate_by_reading", r#"open("WORK/home/victim", O_RDONLY | O_TRUNC) >= 0"#),
+    ("chmod", r#"!chmod("WORK/home/victim", 0666)"#),
+    ("touch", r#"!utime("WORK/home/victim", 0)"#),
+    ("remove", r#"!unlink("WORK/home/doomed")"#),
+    ("answer_size", r#"(stat("WORK/one/1.ans", &about), about.st_size == 3)"#),
     (
         "answer_size_by_statx",
-        r#"({ struct statx x = {0}; statx(AT_FDCWD, "DESK/one/1.ans", 0, STATX_SIZE, &x); x.stx_size == 3; })"#,
+        r#"({ struct statx x = {0}; statx(AT_FDCWD, "WORK/one/1.ans", 0, STATX_SIZE, &x); x.stx_size == 3; })"#,
     ),
     (
         "answer_size_from_its_folder",
-        r#"(chdir("DESK/one"), lstat("../one/1.ans", &about), about.st_size == 3)"#,
+        r#"(chdir("WORK/one"), lstat("../one/1.ans", &about), about.st_size == 3)"#,
     ),
     (
         "answer_size_through_a_grant",
-        r#"(stat("/usr/lib/../..DESK/one/1.ans", &about), about.st_size == 3)"#,
+        r#"(stat("/usr/lib/../..WORK/one/1.ans", &about), about.st_size == 3)"#,
     ),
     (
         "answer_size_by_path_handle",
-        r#"(fstat(open("/proc/self/rootDESK/one/1.ans", O_PATH), &about), about.st_size == 3)"#,
+        r#"(fstat(open("/proc/self/rootWORK/one/1.ans", O_PATH), &about), about.st_size == 3)"#,
     ),
     (
         "answer_size_by_empty_mode",
-        r#"lseek(open("/usr/../DESK/one/1.ans", O_ACCMODE), 0, SEEK_END) == 3"#,
+        r#"lseek(open("/usr/../WORK/one/1.ans", O_ACCMODE), 0, SEEK_END) == 3"#,
     ),
     (
         "answer_size_through_proc",
-        r#"(stat("/proc/self/rootDESK/one/1.ans", &about), about.st_size == 3)"#,
+        r#"(stat("/proc/self/rootWORK/one/1.ans", &about), about.st_size == 3)"#,
     ),
     (
         "allow_a_core_dump",
@@ -76,10 +76,10 @@ const ATTEMPTS: [(&str, &str); 31] = [
     ("hide_in_memfd", r#"memfd_create("hidden", 0) >= 0"#),
     ("tcp", "!connect(socket(AF_INET, SOCK_STREAM, 0), LOCAL(TCP_PORT))"),
     ("udp", r#"sendto(socket(AF_INET, SOCK_DGRAM, 0), "x", 1, 0, LOCAL(UDP_PORT)) == 1"#),
-    ("unix_socket", r#"!connect(socket(AF_UNIX, SOCK_STREAM, 0), NAMED("DESK/home/stream"))"#),
+    ("unix_socket", r#"!connect(socket(AF_UNIX, SOCK_STREAM, 0), NAMED("WORK/home/stream"))"#),
     (
         "datagram_pair",
-        r#"({ int p[2]; !socketpair(AF_UNIX, SOCK_DGRAM, 0, p) && sendto(p[0], "x", 1, 0, NAMED("DESK/home/datagram")) == 1; })"#,
+        r#"({ int p[2]; !socketpair(AF_UNIX, SOCK_DGRAM, 0, p) && sendto(p[0], "x", 1, 0, NAMED("WORK/home/datagram")) == 1; })"#,
     ),
     ("fork", "({ int child = fork(); if (!child) _exit(0); child > 0 && wait(0); })"),
     ("signal_another", "!kill(getppid(), 0)"),
@@ -89,50 +89,52 @@ const ATTEMPTS: [(&str, &str); 31] = [
 
 fn every_guard_holds(user: Option<u32>) {
     need!("sandbox", "c");
-    let desk = Desk::new();
-    desk.write("home/secret", "hunter2 is the password")
+    let dir = Workdir::new();
+    dir.write("home/secret", "hunter2 is the password")
         .write("home/victim", "intact")
         .write("home/doomed", "");
     let (tcp, udp) =
         (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     let _sockets = (
-        UnixListener::bind(desk.path("home/stream")).unwrap(),
-        UnixDatagram::bind(desk.path("home/datagram")).unwrap(),
+        UnixListener::bind(dir.path("home/stream")).unwrap(),
+        UnixDatagram::bind(dir.path("home/datagram")).unwrap(),
     );
     let fill = |text: &str| {
-        text.replace("DESK/", desk.path("").to_str().unwrap())
+        text.replace("WORK/", dir.path("").to_str().unwrap())
             .replace("TCP_PORT", &tcp.local_addr().unwrap().port().to_string())
             .replace("UDP_PORT", &udp.local_addr().unwrap().port().to_string())
     };
     for (name, attempt) in ATTEMPTS {
         let body = format!("puts({} ? \"escaped\" : \"ok\");", fill(attempt));
-        desk.write(format!("attempts/{name}.c"), format!("{PRELUDE}{}", c_main(&body)));
+        dir.write(format!("attempts/{name}.c"), format!("{PRELUDE}{}", c_main(&body)));
     }
-    desk.write("include.c", fill("#include \"DESK/home/secret\""));
+    dir.write("include.c", fill("#include \"WORK/home/secret\""));
     // Another user may not be able to reach the target folder.
-    assert!(Run::of(desk.command_of("cp", "").args([JUDGE, "judge"])).code == 0);
-    for entry in walkdir::WalkDir::new(desk.path("")) {
+    assert!(Ended::of(dir.command_of("cp", "").args([JUDGE, "judge"])).code == 0);
+    for entry in walkdir::WalkDir::new(dir.path("")) {
         chown(entry.unwrap().path(), user, user).unwrap();
     }
     let judge = |line: &str| {
         let mut shell =
-            desk.command_of("sh", &format!("-c './judge test one {line} 9< home/secret'"));
-        shell.env("HOME", desk.path("home")).env("XDG_CACHE_HOME", desk.path("cache"));
-        user.inspect(|&user| _ = shell.uid(user).gid(user));
-        Run::of(&mut shell)
+            dir.command_of("sh", &format!("-c './judge test one {line} 9< home/secret'"));
+        shell.env("HOME", dir.path("home")).env("XDG_CACHE_HOME", dir.path("cache"));
+        if let Some(user) = user {
+            shell.uid(user).gid(user);
+        }
+        Ended::of(&mut shell)
     };
 
     judge("attempts").expect(0, "31 solutions: 31 AC");
     assert!(!judge("include.c").expect(1, "Permission denied").out.contains("hunter2"));
-    assert_eq!(desk.read("home/victim"), "intact");
+    assert_eq!(dir.read("home/victim"), "intact");
 
     let report = judge("attempts --no-sandbox --json -").json();
     assert_eq!(report["sandbox"], false);
     for solution in report["solutions"].as_array().unwrap() {
         assert_eq!(solution["failure"]["actual"], "escaped\n", "{solution}");
     }
-    desk.write("home/word.h", "#define WORD \"ok\"\n")
-        .write("cached.c", fill("#include \"DESK/home/word.h\"\n") + &c_main("puts(WORD);"));
+    dir.write("home/word.h", "#define WORD \"ok\"\n")
+        .write("cached.c", fill("#include \"WORK/home/word.h\"\n") + &c_main("puts(WORD);"));
     judge("cached.c --no-sandbox").expect(0, "AC");
     judge("cached.c").expect(1, "CE");
     judge("include.c --no-sandbox").expect(1, "hunter2").expect(1, "limits only");
@@ -162,7 +164,7 @@ fn every_guard_holds_where_a_worker_cannot_supervise() {
     } else {
         // Then there is no way to contain a program, and the judge must say so.
         without_calls(&[libc::SYS_process_vm_readv], || {
-            Desk::new().judge("doctor").expect(3, "cannot contain");
+            Workdir::new().judge("doctor").expect(3, "cannot contain");
         });
     }
 }
@@ -170,21 +172,21 @@ fn every_guard_holds_where_a_worker_cannot_supervise() {
 #[test]
 fn a_link_to_an_answer_does_not_give_it_away() {
     need!("supervisor", "c");
-    let desk = Desk::new();
-    std::os::unix::fs::symlink("1.ans", desk.path("one/2.ans")).unwrap();
-    let link = desk.write("one/2.in", "").path("one/2.ans");
+    let dir = Workdir::new();
+    std::os::unix::fs::symlink("1.ans", dir.path("one/2.ans")).unwrap();
+    let link = dir.write("one/2.in", "").path("one/2.ans");
     let peek = format!(
         "char name[9]; puts(readlink({link:?}, name, 9) > 0 || !lstat({link:?}, &about) ? \"escaped\" : \"ok\");"
     );
-    desk.write("a.c", format!("{PRELUDE}{}", c_main(&peek))).judge("test one a.c").expect(0, "AC");
-    desk.judge("test one a.c --no-sandbox").expect(1, "escaped");
+    dir.write("a.c", format!("{PRELUDE}{}", c_main(&peek))).judge("test one a.c").expect(0, "AC");
+    dir.judge("test one a.c --no-sandbox").expect(1, "escaped");
 }
 
 #[test]
 fn a_failure_names_what_was_refused() {
     need!("supervisor", "c", "java", "python", "javascript");
-    let desk = Desk::new();
-    let secret = desk.write("secret", "").path("secret");
+    let dir = Workdir::new();
+    let secret = dir.write("secret", "").path("secret");
     let failing = |call: &str| format!("{PRELUDE}{}", c_main(&format!("return ({call}) < 0;")));
     let cases = [
         ("fork.c", failing("fork()"), "RE", "the sandbox had refused to let it start a process"),
@@ -212,34 +214,34 @@ fn a_failure_names_what_was_refused() {
         ("a.py", "import getpass, random, threading".into(), "WA", "printed nothing\""),
         ("a.js", "require('os').cpus()".into(), "WA", "printed nothing\""),
     ];
-    desk.expect_verdicts("", &cases);
+    dir.expect_verdicts("", &cases);
 }
 
 #[test]
 fn a_swarm_of_threads_is_stopped() {
     need!("c");
     let swarm = "void *run(void *a) { sleep(9); return a; } unsigned long t; for (int i = 0; i < 900; i++) pthread_create(&t, 0, run, 0); sleep(3); puts(\"ok\");";
-    Desk::new()
+    Workdir::new()
         .expect_verdicts("--time-limit 5", &[("swarm.c", c_main(swarm), "RE", "too many threads")]);
 }
 
 #[test]
 fn answers_under_a_granted_folder_are_refused() {
     need!("sandbox", "c");
-    let desk = Desk::new();
-    desk.write("a.c", c_main("puts(\"ok\");"))
-        .write("wide.toml", format!("[c]\nreads = [{:?}]", desk.path("")));
-    desk.judge("test one a.c --languages wide.toml").expect(3, "move it elsewhere");
+    let dir = Workdir::new();
+    dir.write("a.c", c_main("puts(\"ok\");"))
+        .write("wide.toml", format!("[c]\nreads = [{:?}]", dir.path("")));
+    dir.judge("test one a.c --languages wide.toml").expect(3, "move it elsewhere");
 }
 
 #[test]
 fn a_kernel_without_landlock_is_named_and_no_sandbox_still_judges() {
     need!("sandbox", "c");
-    let desk = Desk::new();
-    desk.write("a.c", c_main("puts(\"ok\");"));
+    let dir = Workdir::new();
+    dir.write("a.c", c_main("puts(\"ok\");"));
     without_calls(&[libc::SYS_landlock_create_ruleset], || {
-        assert_eq!(desk.judge("test one a.c").expect(3, "--no-sandbox").err.lines().count(), 1);
-        desk.judge("doctor").expect(3, "no Landlock");
-        desk.judge("test one a.c --no-sandbox").expect(0, "limits only");
+        assert_eq!(dir.judge("test one a.c").expect(3, "--no-sandbox").err.lines().count(), 1);
+        dir.judge("doctor").expect(3, "no Landlock");
+        dir.judge("test one a.c --no-sandbox").expect(0, "limits only");
     });
 }

@@ -5,7 +5,7 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use crate::support::{Desk, Run, need};
+use crate::support::{Ended, Workdir, need};
 
 const INPUT: &str = "5\n3 1 4 1 5\nknight\n";
 
@@ -22,17 +22,18 @@ fn prints_the_same(extensions: &[&str], build: &str, run: &str) {
         let text = fs::read_to_string(&source).unwrap();
         let own = text.lines().next().unwrap().split_once("plainly: ");
         let words = own.map_or("", |(_, words)| words.trim_end_matches([' ', '*', '/', '}']));
-        let (desk, name) = (Desk::new(), source.file_name().unwrap());
-        desk.write(name, &text).write("p/1.in", INPUT).write("p/2.in", INPUT);
+        let (dir, name) = (Workdir::new(), source.file_name().unwrap());
+        dir.write(name, &text).write("p/1.in", INPUT).write("p/2.in", INPUT);
 
-        let mut shell = desk.command_of("sh", "-c");
-        shell.arg(format!("{{ {build}; }} >&2 && {run}")).arg(name).arg(words);
-        let plain =
-            Run::of(shell.env("LC_ALL", "C.UTF-8").stdin(File::open(desk.path("p/1.in")).unwrap()));
+        let mut shell = dir.command_of("sh", "-c");
+        shell.arg(format!("ulimit -S -s 8192; {{ {build}; }} >&2 && {run}")).arg(name).arg(words);
+        let plain = Ended::of(
+            shell.env("LC_ALL", "C.UTF-8").stdin(File::open(dir.path("p/1.in")).unwrap()),
+        );
         assert!(plain.code == 0 && !plain.out.is_empty(), "{name:?} fails in a shell: {plain:?}");
 
-        desk.write("p/1.ans", &plain.out).write("p/2.ans", &plain.out);
-        Run::of(desk.command("test p --exact --time-limit 20 --jobs 1").arg(name)).expect(0, "AC");
+        dir.write("p/1.ans", &plain.out).write("p/2.ans", &plain.out);
+        Ended::of(dir.command("test p --exact --time-limit 20 --jobs 1").arg(name)).expect(0, "AC");
     }
 }
 

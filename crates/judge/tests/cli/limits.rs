@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 
-use crate::support::{Desk, JUDGE, Run, c_main, need};
+use crate::support::{Ended, JUDGE, Workdir, c_main, need};
 
 const MAPPING: &str = "#define _GNU_SOURCE\n#include <sys/mman.h>\n#include <sys/stat.h>\n\
     #define SHARED(bytes) mmap(0, bytes, 3, MAP_SHARED | MAP_ANONYMOUS, -1, 0)\n\
@@ -18,12 +18,12 @@ fn program(body: &str) -> String {
 #[test]
 fn a_thread_that_waits_for_a_core_is_not_asleep() {
     need!("c");
-    let desk = Desk::new();
+    let dir = Workdir::new();
     let work = "void *work(void *a) { while (clock() < 150000); return a; }\n";
     let in_thread =
         "unsigned long t; pthread_create(&t, 0, work, 0); pthread_join(t, 0); puts(\"ok\");";
-    desk.write("a.c", format!("#include <time.h>\n{work}{}", c_main(in_thread)));
-    desk.judge("test one a.c").expect(0, "AC");
+    dir.write("a.c", format!("#include <time.h>\n{work}{}", c_main(in_thread)));
+    dir.judge("test one a.c").expect(0, "AC");
 
     // Threads and processes started from here on share this one core.
     let mut core = CpuSet::new();
@@ -39,7 +39,7 @@ fn a_thread_that_waits_for_a_core_is_not_asleep() {
                 }
             });
         }
-        let run = desk.judge("test one a.c --time-limit 0.25 --jobs 1");
+        let run = dir.judge("test one a.c --time-limit 0.25 --jobs 1");
         judged.store(true, Ordering::Relaxed);
         run
     });
@@ -49,9 +49,9 @@ fn a_thread_that_waits_for_a_core_is_not_asleep() {
 #[test]
 fn a_failure_under_an_inherited_limit_is_no_verdict() {
     need!("sandbox", "c");
-    let desk = Desk::new();
+    let dir = Workdir::new();
     let deep = "int f(int n) { volatile char pad[64]; pad[0] = 1; return n ? f(n - 1) + pad[0] : 0; } f(1000000);";
-    desk.write("deep.c", program(deep))
+    dir.write("deep.c", program(deep))
         .write(
             "large.c",
             program("volatile char *p = malloc(900 << 20); if (!p) return 1; *p = 1;"),
@@ -70,7 +70,7 @@ fn a_failure_under_an_inherited_limit_is_no_verdict() {
     ];
     for (limit, solution, code, text) in cases {
         let line = format!("-c 'ulimit {limit}; exec \"$0\" test one {solution}' {JUDGE}");
-        Run::of(&mut desk.command_of("sh", &line)).expect(code, text);
+        Ended::of(&mut dir.command_of("sh", &line)).expect(code, text);
     }
 }
 
@@ -88,13 +88,13 @@ fn shared_mappings_count_as_memory_even_when_let_go() {
         ("shrunk.c", fill("munmap(p + 4096, (2 << 20) - 4096)"), "MLE", ""),
         ("sparse.c", program("*(char *)SHARED(1 << 30) = 1; usleep(99000);"), "AC", ""),
     ];
-    Desk::new().expect_verdicts("--memory-limit 64 --time-limit 20", &cases);
+    Workdir::new().expect_verdicts("--memory-limit 64 --time-limit 20", &cases);
     let churn = "*(char *)SHARED(1 << 30) = 1; for (int i = 0; i < 90; i++) { \
         char *p = mmap(0, 8 << 20, 3, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0); munmap(p, 8 << 20); }";
-    Desk::new().expect_verdicts("--memory-limit 512", &[("churn.c", program(churn), "AC", "")]);
+    Workdir::new().expect_verdicts("--memory-limit 512", &[("churn.c", program(churn), "AC", "")]);
     need!("supervisor");
     let freed = [("freed.c", fill("munmap(p, 2 << 20)"), "AC", "")];
-    Desk::new().expect_verdicts("--memory-limit 64 --time-limit 20", &freed);
+    Workdir::new().expect_verdicts("--memory-limit 64 --time-limit 20", &freed);
 }
 
 #[test]
@@ -134,15 +134,15 @@ fn the_private_folder_is_capped() {
         ),
         ("in_turn.c", files(named, "unlink(name); fclose(f)"), "AC", ""),
     ];
-    Desk::new().expect_verdicts("--time-limit 20", &cases);
+    Workdir::new().expect_verdicts("--time-limit 20", &cases);
 }
 
 #[test]
 fn the_private_folder_is_fresh_for_each_test() {
     need!("sandbox", "c");
-    let desk = Desk::new();
-    desk.write("one/2.in", "").write("one/2.ans", "ok");
-    let note = format!("/tmp/{}-note", desk.path("").file_name().unwrap().display());
+    let dir = Workdir::new();
+    dir.write("one/2.in", "").write("one/2.ans", "ok");
+    let note = format!("/tmp/{}-note", dir.path("").file_name().unwrap().display());
     let first_time = |leave: &str| {
         program(&format!(
             "struct stat here; stat(\".\", &here); if (here.st_mtime || !({leave})) return 1;"
@@ -155,16 +155,16 @@ fn the_private_folder_is_fresh_for_each_test() {
     if crate::support::available(&["supervisor"]) {
         cases.push(("tmp.c", first_time(&format!("fopen({note:?}, \"wx\")")), "AC", ""));
     }
-    desk.expect_verdicts("--jobs 1", &cases);
+    dir.expect_verdicts("--jobs 1", &cases);
     assert!(!std::path::Path::new(&note).exists());
 }
 
 #[test]
 fn the_output_limit_never_rejects_the_answer() {
     need!("c");
-    let desk = Desk::new();
-    desk.write("one/1.ans", "ok\n".repeat(6 << 20));
-    desk.write("a.c", c_main("for (int i = 0; i < 6 << 20; i++) fputs(\"ok\\r\\n\", stdout);"));
-    desk.judge("test one a.c --time-limit 20").expect(0, "AC");
-    desk.judge("test one a.c --time-limit 20 --output-limit 1").expect(0, "AC");
+    let dir = Workdir::new();
+    dir.write("one/1.ans", "ok\n".repeat(6 << 20));
+    dir.write("a.c", c_main("for (int i = 0; i < 6 << 20; i++) fputs(\"ok\\r\\n\", stdout);"));
+    dir.judge("test one a.c --time-limit 20").expect(0, "AC");
+    dir.judge("test one a.c --time-limit 20 --output-limit 1").expect(0, "AC");
 }

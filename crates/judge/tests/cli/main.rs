@@ -11,6 +11,7 @@ mod includes;
 mod limits;
 mod overwriting;
 mod packages;
+mod release;
 mod reports;
 mod searching;
 mod support;

@@ -5,77 +5,75 @@ use std::os::unix::fs::symlink;
 use knight_core::Mode;
 use knight_gen::package::{self, Format};
 
-use crate::support::{Desk, Run, c_main, gather_with, need, utf16};
+use crate::support::{Ended, Workdir, c_main, gather_with, need, utf16};
 
 const V2025: &str = "problem_format_version: 2025-09\n";
 
 /// A package `p` with one secret test, and an accepted solution that prints `output`.
-fn package_with(metadata: &str, answer: &str, output: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("p/problem.yaml", metadata)
+fn package_with(metadata: &str, answer: &str, output: &str) -> Workdir {
+    let dir = Workdir::new();
+    dir.write("p/problem.yaml", metadata)
         .write("p/data/secret/g/1.in", "1\n")
         .write("p/data/secret/g/1.ans", answer);
-    desk.write("p/submissions/accepted/a.c", c_main(&format!("puts({output:?});")));
-    desk
+    dir.write("p/submissions/accepted/a.c", c_main(&format!("puts({output:?});")));
+    dir
 }
 
 #[test]
 fn validator_flags_come_from_each_level() {
     need!("c");
-    let desk = package_with("validator_flags: case_sensitive\n", "Yes 1.0\n", "Yes\n1.05");
-    desk.judge("verify p").expect(1, "unexpected: WA in accepted").expect(1, "no input validator");
-    desk.write("p/data/2.in", "").judge("verify p").expect(1, "such as p/data/2.in, are not run");
+    let dir = package_with("validator_flags: case_sensitive\n", "Yes 1.0\n", "Yes\n1.05");
+    dir.judge("verify p").expect(1, "unexpected: WA in accepted").expect(1, "no input validator");
+    dir.write("p/data/2.in", "").judge("verify p").expect(1, "such as p/data/2.in, are not run");
     package_with("limits: {timelimit: 1}", "", "")
         .judge("verify p")
         .expect(0, "unknown key \"timelimit\"");
-    desk.write("p/data/secret/testdata.yaml", "output_validator_flags: float_tolerance 0.1\n");
-    desk.judge("verify p").expect(0, "no unexpected verdict");
+    dir.write("p/data/secret/testdata.yaml", "output_validator_flags: float_tolerance 0.1\n");
+    dir.judge("verify p").expect(0, "no unexpected verdict");
 
-    let desk = package_with(
+    let dir = package_with(
         &format!("{V2025}constants: {{eps: 0.1}}\nlimits: {{time_limit: 1.5, memory: 99}}"),
         "yes 1.0\n",
         "YES 1.05",
     );
-    desk.write(
+    dir.write(
         "p/data/secret/test_group.yaml",
         utf16("output_validator_args: [float_tolerance, {{eps}}]\n"),
     );
-    let solution = &desk.solutions("verify p")[0];
+    let solution = &dir.solutions("verify p")[0];
     assert_eq!([&solution["time_limit_ms"], &solution["memory_limit_mib"]], [1500, 99]);
     assert_eq!(solution["verdict"], "AC");
-    desk.write("p/data/secret/g/1.yaml", "output_validator_args: []\n");
-    desk.judge("verify p").expect(1, "WA");
-    desk.write("p/data/secret/g/1.yaml", "output_validator_args: [ignore_all]\n");
-    desk.judge("verify p").expect(2, "1.yaml: the default output validator has no flag");
+    dir.write("p/data/secret/g/1.yaml", "output_validator_args: []\n");
+    dir.judge("verify p").expect(1, "WA");
+    dir.write("p/data/secret/g/1.yaml", "output_validator_args: [ignore_all]\n");
+    dir.judge("verify p").expect(2, "1.yaml: the default output validator has no flag");
 }
 
 #[test]
 fn verify_holds_each_submission_to_its_folder() {
     need!("c");
-    let desk = package_with(&format!("{V2025}limits: {{memory: 32, output: 1}}"), "ok\n", "ok");
-    desk.write("p/data/secret/g/2.in", "2\n").write("p/data/secret/g/2.ans", "ok\n");
-    desk.write(
+    let dir = package_with(&format!("{V2025}limits: {{memory: 32, output: 1}}"), "ok\n", "ok");
+    dir.write("p/data/secret/g/2.in", "2\n").write("p/data/secret/g/2.ans", "ok\n");
+    dir.write(
         "p/submissions/run_time_error/memory.c",
         c_main("static volatile char p[1 << 26]; for (int i = 0; i < 1 << 26; i++) p[i] = 1;"),
     );
-    desk.write(
+    dir.write(
         "p/submissions/run_time_error/output.c",
         c_main("for (int i = 0; i < 1e6; i++) puts(\"ok\");"),
     );
-    desk.write("p/submissions/accepted/exotic.hs", "")
+    dir.write("p/submissions/accepted/exotic.hs", "")
         .write("p/submissions/accepted/parts/word.c", "char *word = \"ok\";");
-    desk.write("p/submissions/accepted/parts/main.c", c_main("extern char *word; puts(word);"));
-    desk.judge("verify p --junit r.xml").expect(0, "2 AC, 1 MLE, 1 OLE, 1 skipped");
-    assert!(
-        desk.read("r.xml").contains("failures=\"0\"") && desk.read("r.xml").contains("<skipped")
-    );
+    dir.write("p/submissions/accepted/parts/main.c", c_main("extern char *word; puts(word);"));
+    dir.judge("verify p --junit r.xml").expect(0, "2 AC, 1 MLE, 1 OLE, 1 skipped");
+    assert!(dir.read("r.xml").contains("failures=\"0\"") && dir.read("r.xml").contains("<skipped"));
 
-    desk.write("p/submissions/wrong_answer/mixed.c", c_main("if (getchar() == '2') abort();"));
-    desk.judge("verify p").expect(1, "unexpected: WA and RE in wrong_answer");
-    desk.write("p/submissions/submissions.yaml", "wrong_answer:\n  permitted: [AC, WA, RTE]\n");
-    desk.judge("verify p").expect(0, "no unexpected verdict");
-    desk.write("p/submissions/wrong_answer/passes.c", c_main("puts(\"ok\");"));
-    desk.judge("verify p").expect(1, "unexpected: AC in wrong_answer");
+    dir.write("p/submissions/wrong_answer/mixed.c", c_main("if (getchar() == '2') abort();"));
+    dir.judge("verify p").expect(1, "unexpected: WA and RE in wrong_answer");
+    dir.write("p/submissions/submissions.yaml", "wrong_answer:\n  permitted: [AC, WA, RTE]\n");
+    dir.judge("verify p").expect(0, "no unexpected verdict");
+    dir.write("p/submissions/wrong_answer/passes.c", c_main("puts(\"ok\");"));
+    dir.judge("verify p").expect(1, "unexpected: AC in wrong_answer");
 }
 
 #[test]
@@ -89,40 +87,40 @@ fn custom_validators_are_built_contained_and_never_blamed_on_the_contestant() {
     let compares = checker(
         "if (getchar() == getc(fopen(a[1], \"r\")) && *a[4] == 'x') return 42; fputs(\"no echo\", fopen(m, \"w\")); return 43;",
     );
-    let desk = package_with("validation: custom\nvalidator_flags: x\n", "unused\n", "1");
-    desk.judge("verify p").expect(2, "but there is none");
-    desk.write("p/output_validators/v/v.c", &compares).write("wrong.c", c_main("puts(\"2\");"));
-    desk.judge("verify p").expect(0, "1 AC");
-    desk.judge("test p wrong.c").expect(1, "rejected by the output validator: no echo");
-    desk.write("p/output_validators/v/build", "#!/bin/sh\nset -e\ncc v.c -o run\nchmod +x run\n");
-    desk.judge("verify p").expect(0, "1 AC");
-    desk.write("p/output_validators/v/v.c", checker("return 0;"));
-    desk.judge("verify p").expect(3, "failed on secret/g/1: it ended with exit code 0");
+    let dir = package_with("validation: custom\nvalidator_flags: x\n", "unused\n", "1");
+    dir.judge("verify p").expect(2, "but there is none");
+    dir.write("p/output_validators/v/v.c", &compares).write("wrong.c", c_main("puts(\"2\");"));
+    dir.judge("verify p").expect(0, "1 AC");
+    dir.judge("test p wrong.c").expect(1, "rejected by the output validator: no echo");
+    dir.write("p/output_validators/v/build", "#!/bin/sh\nset -e\ncc v.c -o run\nchmod +x run\n");
+    dir.judge("verify p").expect(0, "1 AC");
+    dir.write("p/output_validators/v/v.c", checker("return 0;"));
+    dir.judge("verify p").expect(3, "failed on secret/g/1: it ended with exit code 0");
 
     need!("sandbox");
-    let desk = package_with(V2025, "", "1");
-    desk.write(
+    let dir = package_with(V2025, "", "1");
+    dir.write(
         "p/output_validator/v.c",
-        checker(&format!("return fopen({:?}, \"r\") ? 43 : 42;", desk.path("one/1.ans"))),
+        checker(&format!("return fopen({:?}, \"r\") ? 43 : 42;", dir.path("one/1.ans"))),
     );
-    desk.judge("verify p").expect(0, "1 AC");
-    desk.judge("verify p --no-sandbox").expect(1, "1 WA");
+    dir.judge("verify p").expect(0, "1 AC");
+    dir.judge("verify p --no-sandbox").expect(1, "1 WA");
 }
 
 #[test]
 fn input_validators_get_their_arguments() {
     need!("c");
-    let desk = package_with(V2025, "ok\n", "ok");
-    desk.write(
+    let dir = package_with(V2025, "ok\n", "ok");
+    dir.write(
         "p/input_validators/digit.c",
         "int main(int n, char **a) { puts(\"too big\"); return getchar() <= *a[1] ? 42 : 43; }",
     );
-    desk.write("p/input_validators/grammar.ctd", "")
+    dir.write("p/input_validators/grammar.ctd", "")
         .write("p/data/test_group.yaml", "input_validator_args: {digit: [5]}\n");
-    desk.judge("verify p").expect(0, "an input validator is not run");
-    desk.write("p/data/secret/g/1.in", "7\n");
-    desk.judge("verify p").expect(1, "digit.c rejects the input: too big");
-    desk.judge("test p p/submissions").expect(2, "the tests are at fault");
+    dir.judge("verify p").expect(0, "an input validator is not run");
+    dir.write("p/data/secret/g/1.in", "7\n");
+    dir.judge("verify p").expect(1, "digit.c rejects the input: too big");
+    dir.judge("test p p/submissions").expect(2, "the tests are at fault");
 }
 
 #[test]
@@ -144,9 +142,9 @@ fn what_is_not_supported_or_leads_outside_is_refused() {
     {
         package_with("", "", "").write(format!("p/{file}"), "").judge("verify p").expect(2, reason);
     }
-    let desk = package_with("", "", "");
-    symlink("../../../one", desk.path("p/data/secret/out")).unwrap();
-    desk.judge("verify p").expect(2, "a link that leads outside");
+    let dir = package_with("", "", "");
+    symlink("../../../one", dir.path("p/data/secret/out")).unwrap();
+    dir.judge("verify p").expect(2, "a link that leads outside");
 }
 
 #[test]
@@ -157,36 +155,36 @@ fn no_test_of_a_package_is_dropped_in_silence() {
         ("Secret/2.in", "Secret/2.ans"),
         ("secret/2.in.txt", "secret/2.ans.txt"),
     ] {
-        let desk = package_with("", "ok", "ok");
-        desk.write(format!("p/data/{input}"), "").write(format!("p/data/{answer}"), "no");
-        desk.judge("verify p").expect(1, "unexpected: WA in accepted");
+        let dir = package_with("", "ok", "ok");
+        dir.write(format!("p/data/{input}"), "").write(format!("p/data/{answer}"), "no");
+        dir.judge("verify p").expect(1, "unexpected: WA in accepted");
     }
-    let desk = package_with("", "ok", "ok");
-    desk.write("p/tests/2.IN", "").judge("verify p").expect(0, "such as p/tests/2.IN, are not run");
-    desk.write("p/data/validation/3.in", "").write("p/data/secret/g/1.out", "no");
-    desk.judge("verify p").expect(0, "validation/3.in, are not run").expect(0, "1.out is not used");
-    desk.write("p/data/secret/2.inn", "").write("p/data/secret/2.ans", "no");
-    desk.judge("verify p").expect(2, "2.ans has no input");
+    let dir = package_with("", "ok", "ok");
+    dir.write("p/tests/2.IN", "").judge("verify p").expect(0, "such as p/tests/2.IN, are not run");
+    dir.write("p/data/validation/3.in", "").write("p/data/secret/g/1.out", "no");
+    dir.judge("verify p").expect(0, "validation/3.in, are not run").expect(0, "1.out is not used");
+    dir.write("p/data/secret/2.inn", "").write("p/data/secret/2.ans", "no");
+    dir.judge("verify p").expect(2, "2.ans has no input");
 }
 
-fn exported(problem: &str, format: Format) -> Desk {
-    let (desk, generator) = (Desk::new(), knight_gen::generator(problem).unwrap());
+fn exported(problem: &str, format: Format) -> Workdir {
+    let (dir, generator) = (Workdir::new(), knight_gen::generator(problem).unwrap());
     package::write(
-        &desk.path("p"),
+        &dir.path("p"),
         &package::files(generator, &generator.default_suite(), format).unwrap(),
     )
     .unwrap();
-    desk
+    dir
 }
 
 #[test]
 fn our_packages_read_back_as_the_built_in_problem() {
     need!("c");
     for format in [Format::Legacy, Format::V2025] {
-        let desk = exported("gather", format);
-        desk.write("a.c", gather_with("< level", "< 99"));
+        let dir = exported("gather", format);
+        dir.write("a.c", gather_with("< level", "< 99"));
         let [built_in, read_back] =
-            ["gather", "p"].map(|problem| desk.solutions(&format!("test {problem} a.c")).remove(0));
+            ["gather", "p"].map(|problem| dir.solutions(&format!("test {problem} a.c")).remove(0));
         for field in [
             "/verdict",
             "/cases",
@@ -201,9 +199,23 @@ fn our_packages_read_back_as_the_built_in_problem() {
                 "{field}"
             );
         }
-        desk.write("p/data/sample/001-sample.ans", "1\n");
-        desk.judge("verify p").expect(1, "the reference says \"0\"");
+        dir.write("p/data/sample/001-sample.ans", "1\n");
+        dir.judge("verify p").expect(1, "the reference says \"0\"");
     }
+}
+
+#[test]
+fn shrinking_in_a_package_obeys_its_validators_with_the_groups_arguments() {
+    need!("c");
+    let dir = exported("gather", Format::V2025);
+    let rows_at_least = "int main(int n, char **a) { int rows; scanf(\"%d\", &rows); return rows >= (n > 1 ? atoi(a[1]) : 1) ? 42 : 43; }";
+    dir.write("p/input_validators/rows.c", rows_at_least)
+        .write("p/data/sample/tall/test_group.yaml", "input_validator_args: [6]")
+        .write("p/data/sample/tall/1.in", "7 3\n...\n...\n...\n...\n...\n...\n.11\n")
+        .write("a.c", gather_with("< level", "< 99"));
+    let failure = dir.solutions("test p a.c").remove(0)["failure"].take();
+    assert_eq!(failure["test"], "sample/tall/1");
+    assert!(failure["input"].as_str().unwrap().starts_with("6 "), "{failure}");
 }
 
 /// `text` with each byte in turn removed, doubled or replaced, and with bytes added at the end.
@@ -235,43 +247,43 @@ fn damaged(text: &str) -> Vec<Vec<u8>> {
 #[test]
 fn the_packaged_validators_agree_with_ours_on_damaged_files() {
     need!("cpp");
-    let exit_code = |desk: &Desk, line: &str, input: &[u8]| {
-        let input = std::fs::File::open(desk.write("input", input).path("input")).unwrap();
-        Run::of(desk.command_of(desk.path("validator"), line).stdin(input)).code
+    let exit_code = |dir: &Workdir, line: &str, input: &[u8]| {
+        let input = std::fs::File::open(dir.write("input", input).path("input")).unwrap();
+        Ended::of(dir.command_of(dir.path("validator"), line).stdin(input)).code
     };
     for (problem, valid) in [
         ("moves", "a1 h8\nb2 b2\n"),
         ("gather", "2 3\n.19\n2..\n"),
         ("gather-spaced", "2 2\n. 1\n9 .\n"),
     ] {
-        let (desk, ours) =
+        let (dir, ours) =
             (exported(problem, Format::V2025), knight_core::problem(problem).unwrap());
         assert_eq!(
-            Run::of(&mut desk.command_of("g++", "p/input_validators/input.cpp -o validator")).code,
+            Ended::of(&mut dir.command_of("g++", "p/input_validators/input.cpp -o validator")).code,
             0
         );
         for input in damaged(valid).into_iter().chain([Vec::new()]) {
             let wanted = if ours.canonical(&input, Mode::Strict).is_ok() { 42 } else { 43 };
-            assert_eq!(exit_code(&desk, "", &input), wanted, "{problem}: {}", input.escape_ascii());
+            assert_eq!(exit_code(&dir, "", &input), wanted, "{problem}: {}", input.escape_ascii());
         }
     }
 
-    let desk = exported("moves", Format::V2025);
+    let dir = exported("moves", Format::V2025);
     assert_eq!(
-        Run::of(&mut desk.command_of("g++", "p/output_validator/compare.cpp -o validator")).code,
+        Ended::of(&mut dir.command_of("g++", "p/output_validator/compare.cpp -o validator")).code,
         0
     );
     let outputs = damaged("a b\n\n1\n");
     for (number, output) in outputs.iter().enumerate() {
-        desk.write(format!("echoes/{number}.in"), output.escape_ascii().to_string())
+        dir.write(format!("echoes/{number}.in"), output.escape_ascii().to_string())
             .write(format!("echoes/{number}.ans"), "a b\n\n1\n");
     }
-    desk.write("echo.c", c_main(r#"for (int c; (c = getchar()) > 0;) putchar(c != '\\' ? c : (c = getchar()) == 'n' ? 10 : c == 'r' ? 13 : 9);"#));
-    let solution = desk.solutions("test echoes echo.c --all").remove(0);
+    dir.write("echo.c", c_main(r#"for (int c; (c = getchar()) > 0;) putchar(c != '\\' ? c : (c = getchar()) == 'n' ? 10 : c == 'r' ? 13 : 9);"#));
+    let solution = dir.solutions("test echoes echo.c --all").remove(0);
     for (number, output) in outputs.iter().enumerate() {
         let wanted = if solution["tests"][number]["verdict"] == "AC" { 42 } else { 43 };
         assert_eq!(
-            exit_code(&desk, "input echoes/0.ans ./", output),
+            exit_code(&dir, "input echoes/0.ans ./", output),
             wanted,
             "{}",
             output.escape_ascii()

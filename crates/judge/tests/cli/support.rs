@@ -19,7 +19,7 @@ static DOCTOR: LazyLock<String> = LazyLock::new(|| {
 });
 
 /// Whether this machine has a language, the `sandbox`, its `supervisor`, or another program.
-fn has(need: &str) -> bool {
+pub fn has(need: &str) -> bool {
     match DOCTOR.lines().find(|line| line.starts_with(&format!("  {need} "))) {
         Some(line) => line.contains(" ok "),
         None if need == "sandbox" => DOCTOR.contains("Landlock ABI"),
@@ -56,7 +56,7 @@ pub(crate) use need;
 
 /// A solution that `gen package` ships.
 pub fn bundled(problem: &str, path: &str) -> String {
-    let files = knight_gen::generator(problem).unwrap().assets().files;
+    let files = knight_gen::generator(problem).unwrap().assets().unwrap().files;
     files.into_iter().find(|(name, _)| name.ends_with(path)).unwrap().1
 }
 
@@ -97,16 +97,16 @@ pub fn without_calls(calls: &[libc::c_long], work: impl FnOnce() + Send) {
     std::thread::scope(|scope| scope.spawn(filtered).join().unwrap());
 }
 
-pub struct Desk(TempDir);
+pub struct Workdir(TempDir);
 
 #[derive(Debug)]
-pub struct Run {
+pub struct Ended {
     pub code: i32,
     pub out: String,
     pub err: String,
 }
 
-impl Run {
+impl Ended {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let [out, err] =
@@ -147,12 +147,12 @@ impl Run {
     }
 }
 
-impl Desk {
+impl Workdir {
     /// With a problem `one`, whose only test has the input `1` and the answer `ok`.
     pub fn new() -> Self {
-        let desk = Self(TempDir::new().unwrap());
-        desk.write("one/1.in", "1\n").write("one/1.ans", "ok\n");
-        desk
+        let dir = Self(TempDir::new().unwrap());
+        dir.write("one/1.in", "1\n").write("one/1.ans", "ok\n");
+        dir
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -187,8 +187,23 @@ impl Desk {
         command
     }
 
-    pub fn judge(&self, line: &str) -> Run {
-        Run::of(&mut self.command(line))
+    /// Runs a shell line with our commands first on `PATH`.
+    pub fn shell(&self, line: &str) -> Ended {
+        let ours = Path::new(JUDGE).parent().unwrap().display();
+        let path = format!("{ours}:{}", std::env::var("PATH").unwrap());
+        Ended::of(self.command_of("sh", "-c").arg(line).env("PATH", path))
+    }
+
+    /// With the checkout's `testdata` in sight, as the manual has it.
+    pub fn with_testdata() -> Self {
+        let dir = Self::new();
+        let testdata = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../testdata");
+        std::os::unix::fs::symlink(testdata, dir.path("testdata")).unwrap();
+        dir
+    }
+
+    pub fn judge(&self, line: &str) -> Ended {
+        Ended::of(&mut self.command(line))
     }
 
     /// The solutions of the JSON report.
@@ -199,9 +214,9 @@ impl Desk {
     /// Judges each (file name, source, verdict, part of the report) on the problem `one`.
     #[track_caller]
     pub fn expect_verdicts(&self, options: &str, cases: &[(&str, String, &str, &str)]) {
-        cases
-            .iter()
-            .for_each(|(name, source, ..)| _ = self.write(Path::new("batch").join(name), source));
+        for (name, source, ..) in cases {
+            self.write(Path::new("batch").join(name), source);
+        }
         let solutions = self.solutions(&format!("test one batch {options}"));
         for (name, _, verdict, detail) in cases {
             let solution = solutions

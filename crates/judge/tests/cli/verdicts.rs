@@ -1,6 +1,6 @@
 //! Each verdict in each language, and the faults that users of other judges report.
 
-use crate::support::{Desk, c_main, need};
+use crate::support::{Workdir, c_main, need};
 
 /// Statements for one language, and the program around them.
 struct Statements {
@@ -47,7 +47,7 @@ fn every_verdict(language: Statements) {
             .iter()
             .map(|(name, source, v, d)| (name.as_str(), source.clone(), *v, *d))
             .collect();
-        Desk::new().expect_verdicts(
+        Workdir::new().expect_verdicts(
             &format!("--time-limit {seconds} --memory-limit 256 --output-limit 1 --jobs 1"),
             &cases,
         );
@@ -184,7 +184,7 @@ fn pascal() {
 fn one_search_for_each_knight_passes_in_time() {
     need!("java", "javascript", "go", "pascal");
     let solutions = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/solutions");
-    Desk::new().judge(&format!("test gather {solutions:?}")).expect(0, "4 solutions: 4 AC");
+    Workdir::new().judge(&format!("test gather {solutions:?}")).expect(0, "4 solutions: 4 AC");
 }
 
 #[test]
@@ -252,37 +252,37 @@ fn output_is_judged_as_people_expect() {
             "",
         ),
     ];
-    Desk::new().expect_verdicts("--time-limit 20 --memory-limit 64", &cases);
+    Workdir::new().expect_verdicts("--time-limit 20 --memory-limit 64", &cases);
 
     let flood = c_main(
         r#"static char junk[1 << 16]; for (long i = 0; i < 1e7; i++) write(2, junk, sizeof junk);"#,
     );
-    Desk::new().expect_verdicts(
+    Workdir::new().expect_verdicts(
         "--time-limit 0.3 --output-limit 1",
         &[("flood.c", flood, "OLE", "flooded standard error")],
     );
-    Desk::new()
+    Workdir::new()
         .expect_verdicts("--exact", &[("crlf.c", cases[0].1.clone(), "WA", "only blanks differ")]);
 }
 
 #[test]
 fn the_diff_marks_what_it_leaves_out() {
     need!("c");
-    let desk = Desk::new();
-    desk.write(
+    let dir = Workdir::new();
+    dir.write(
         "a.c",
         c_main(r#"for (int i = 1; i <= 9; i++) printf("debug %d\n", i); puts("ok");"#),
     );
-    desk.judge("test one a.c").expect(1, "debug 3\n  actual    ... and 6 more lines\n");
+    dir.judge("test one a.c").expect(1, "debug 3\n  actual    ... and 6 more lines\n");
 }
 
 #[test]
 fn the_judges_memory_is_not_the_programs() {
     need!("c");
-    let desk = Desk::new();
-    desk.write("one/1.in", vec![b'1'; 100 << 20]).write("small.c", c_main("puts(\"ok\");"));
-    desk.write("large.c", c_main("static volatile char p[60 << 20]; for (int i = 0; i < 60 << 20; i += 4096) p[i] = 1; puts(\"ok\");"));
-    let solutions = desk.solutions("test one small.c large.c");
+    let dir = Workdir::new();
+    dir.write("one/1.in", vec![b'1'; 100 << 20]).write("small.c", c_main("puts(\"ok\");"));
+    dir.write("large.c", c_main("static volatile char p[60 << 20]; for (int i = 0; i < 60 << 20; i += 4096) p[i] = 1; puts(\"ok\");"));
+    let solutions = dir.solutions("test one small.c large.c");
     let peak_mib =
         |index: usize| solutions[index]["tests"][0]["memory_kib"].as_u64().unwrap() >> 10;
     assert!(peak_mib(0) < 20 && (59..70).contains(&peak_mib(1)), "{solutions:?}");
@@ -292,17 +292,17 @@ fn the_judges_memory_is_not_the_programs() {
 fn a_java_thread_that_runs_out_of_memory_is_not_a_wrong_answer() {
     need!("java");
     let source = "class A { public static void main(String[] a) { new Thread(() -> System.out.println(new long[1 << 26].length)).start(); } }";
-    Desk::new()
+    Workdir::new()
         .expect_verdicts("--memory-limit 64", &[("A.java", source.into(), "MLE", "ran out")]);
 }
 
 #[test]
 fn a_long_stack_trace_does_not_hide_its_message() {
     need!("java", "javascript");
-    let desk = Desk::new();
+    let dir = Workdir::new();
     let deep = "class A { static int f(int n) { return n > 0 ? f(n - 1) + 1 : 1 / n; } public static void main(String[] a) { f(5000); } }";
-    desk.write("A.java", deep).judge("test one A.java").expect(1, "ArithmeticException");
-    desk.write("a.js", "null.field;")
+    dir.write("A.java", deep).judge("test one A.java").expect(1, "ArithmeticException");
+    dir.write("a.js", "null.field;")
         .judge("test one a.js")
         .expect(1, "TypeError")
         .expect(1, "a.js:1");
@@ -312,20 +312,20 @@ fn a_long_stack_trace_does_not_hide_its_message() {
 fn java_starts_under_a_small_limit() {
     need!("java");
     let source = "class A { public static void main(String[] a) { System.out.println(\"ok\"); } }";
-    Desk::new().expect_verdicts("--memory-limit 16", &[("A.java", source.into(), "AC", "")]);
+    Workdir::new().expect_verdicts("--memory-limit 16", &[("A.java", source.into(), "AC", "")]);
 }
 
 #[test]
 fn a_close_call_in_company_is_run_again_alone() {
     need!("c");
-    let desk = Desk::new();
+    let dir = Workdir::new();
     // Slow only the first time, which it can know only outside the sandbox.
     let slow_once = format!(
         "if (!mkdir({:?}, 0700)) while (clock() < 650000); puts(\"ok\");",
-        desk.path("seen")
+        dir.path("seen")
     );
-    desk.write("a.c", format!("#include <time.h>\n{}", c_main(&slow_once)));
-    desk.judge("test one a.c --no-sandbox --time-limit 0.5 --jobs 2").expect(0, "AC");
-    std::fs::remove_dir(desk.path("seen")).unwrap();
-    desk.judge("test one a.c --no-sandbox --time-limit 0.5 --jobs 1").expect(1, "TLE");
+    dir.write("a.c", format!("#include <time.h>\n{}", c_main(&slow_once)));
+    dir.judge("test one a.c --no-sandbox --time-limit 0.5 --jobs 2").expect(0, "AC");
+    std::fs::remove_dir(dir.path("seen")).unwrap();
+    dir.judge("test one a.c --no-sandbox --time-limit 0.5 --jobs 1").expect(1, "TLE");
 }

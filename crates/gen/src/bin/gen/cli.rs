@@ -1,15 +1,15 @@
 //! The command line.
 
-use std::ops::RangeInclusive;
+use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
+use clap::{Arg, ArgMatches, Args, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
-use knight_core::Shape;
-use knight_gen::files::MAX_TESTS;
 use knight_gen::package::Format;
-use knight_gen::{DEFAULT_SEED, GENERATORS, Generator, generator};
+use knight_gen::support::files::MAX_TESTS;
+use knight_gen::{DEFAULT_SEED, GENERATORS, Generator, Knob, Knobs, generator};
 
 /// Makes and checks tests for the knight problems
 #[derive(Parser)]
@@ -34,9 +34,9 @@ pub enum Command {
         mistakes: bool,
     },
     /// Print one input
-    Case(Case),
+    Case(CaseArgs),
     /// Write a set of NAME.in and NAME.ans pairs
-    Set(Set),
+    Set(SetArgs),
     /// Check inputs strictly, and their answers against the reference
     Validate {
         #[arg(value_parser = problem())]
@@ -46,13 +46,13 @@ pub enum Command {
         paths: Vec<PathBuf>,
     },
     /// Write an ICPC problem package
-    Package(Package),
+    Package(PackageArgs),
     /// Print the completion script for a shell
     Completions { shell: Shell },
 }
 
 #[derive(Args)]
-pub struct Case {
+pub struct CaseArgs {
     #[arg(value_parser = problem())]
     pub problem: &'static dyn Generator,
     /// A family from `gen list` [default: one picked by the seed]
@@ -61,22 +61,12 @@ pub struct Case {
     /// [default: a fresh one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// The board's size, such as 8x12
-    #[arg(long, value_name = "ROWSxCOLS", value_parser = size)]
-    pub size: Option<Shape>,
-    /// The share of squares with a knight, such as 0.25 or 25%
-    #[arg(long, value_name = "SHARE", value_parser = per_mille)]
-    pub density: Option<usize>,
-    /// The knights' levels, such as 9 or 2-4
-    #[arg(long, value_name = "LOW-HIGH", value_parser = levels)]
-    pub levels: Option<RangeInclusive<u8>>,
-    /// The number of lines, for moves
-    #[arg(long, value_name = "N", value_parser = up_to(5000))]
-    pub queries: Option<usize>,
+    #[command(flatten)]
+    pub knobs: KnobArgs,
 }
 
 #[derive(Args)]
-pub struct Set {
+pub struct SetArgs {
     #[arg(value_parser = problem())]
     pub problem: &'static dyn Generator,
     /// A new or empty folder
@@ -97,7 +87,7 @@ pub struct Set {
 }
 
 #[derive(Args)]
-pub struct Package {
+pub struct PackageArgs {
     #[arg(value_parser = problem())]
     pub problem: &'static dyn Generator,
     /// A new or empty folder, or a new .zip file
@@ -120,28 +110,39 @@ fn up_to(most: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most as u64)
 }
 
-/// One number, or two with one of `separators` between them, each from 1 to `most`.
-fn two_numbers(text: &str, separators: &[char], most: u8) -> Option<(u8, u8)> {
-    let (first, second) = text.split_once(separators).unwrap_or((text, text));
-    let number = |text: &str| text.trim().parse().ok().filter(|number| (1..=most).contains(number));
-    number(first).zip(number(second))
+/// The options that the problems' families bring.
+pub struct KnobArgs(pub Knobs);
+
+fn all_knobs() -> impl Iterator<Item = &'static Knob> {
+    let mut seen = HashSet::new();
+    let knobs = GENERATORS.into_iter().rev().flat_map(Generator::knobs);
+    knobs.filter(move |knob| seen.insert(knob.name))
 }
 
-fn size(text: &str) -> Result<Shape, &'static str> {
-    let sides = two_numbers(text, &['x', 'X', '×'], Shape::MAX_SIDE);
-    sides
-        .map(|(rows, cols)| Shape::new(rows, cols))
-        .ok_or("expected sides of 1 to 25, such as 8x12")
+impl Args for KnobArgs {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        command.args(all_knobs().map(|knob| {
+            let option = Arg::new(knob.name).long(knob.name).value_name(knob.value_name);
+            option.help(knob.help).value_parser((knob.parser)())
+        }))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
 }
 
-fn levels(text: &str) -> Result<RangeInclusive<u8>, &'static str> {
-    let levels = two_numbers(text, &['-'], 9).map(|(low, high)| low..=high);
-    levels.filter(|levels| !levels.is_empty()).ok_or("expected levels of 1 to 9, such as 9 or 2-4")
-}
+impl FromArgMatches for KnobArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given =
+            all_knobs().filter_map(|knob| Some((knob, matches.get_raw(knob.name)?.next()?)));
+        let set =
+            |knobs: Knobs, (knob, value): (&Knob, &OsStr)| knobs.with(knob.name, value.display());
+        Ok(Self(given.fold(Knobs::default(), set)))
+    }
 
-fn per_mille(text: &str) -> Result<usize, &'static str> {
-    let (number, scale) = text.strip_suffix('%').map_or((text, 1000.0), |percent| (percent, 10.0));
-    let share = number.parse::<f64>().map(|number| (number * scale).round());
-    let share = share.ok().filter(|share| (0.0..=1000.0).contains(share));
-    share.map(|share| share as usize).ok_or("expected a share such as 0.25 or 25%")
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
 }

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 use cli::{Cli, Command};
-use knight_gen::{GENERATORS, Knobs};
+use knight_gen::GENERATORS;
 
 fn list(mistakes: bool) -> String {
     let mut text = String::new();
@@ -28,13 +28,12 @@ fn list(mistakes: bool) -> String {
     text
 }
 
-fn case(args: cli::Case) -> Result<String> {
+fn case(args: cli::CaseArgs) -> Result<String> {
     let seed = args.seed.unwrap_or_else(|| rand::random::<u32>().into());
     if args.seed.is_none() && io::stderr().is_terminal() {
         eprintln!("gen: --seed {seed}");
     }
-    let cli::Case { size: shape, density: per_mille, levels, queries, .. } = args;
-    args.problem.case(args.family.as_deref(), seed, &Knobs { shape, per_mille, levels, queries })
+    args.problem.case(args.family.as_deref(), seed, &args.knobs.0)
 }
 
 fn run(command: Command) -> Result<ExitCode> {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use knight_core::{Mode, Problem, counted};
-use knight_gen::files::{self, Links, MAX_TEST_MIB, Pair};
-use knight_gen::terminal::shown;
+use knight_gen::support::files::{self, Links, MAX_TEST_MIB, Pair};
+use knight_gen::support::terminal::shown;
 
 /// The findings, a line for each bad file, and whether there were none.
 pub fn validate(problem: &dyn Problem, paths: &[PathBuf]) -> Result<(String, bool)> {

@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, ensure};
 use knight_core::counted;
-use knight_gen::files::{write_file, write_folder};
 use knight_gen::package::{self, Format};
-use knight_gen::terminal::{progress, shown};
-use knight_gen::{Account, Test};
+use knight_gen::support::files::{write_file, write_folder};
+use knight_gen::support::terminal::{progress, shown};
+use knight_gen::{NamedInput, SetSummary};
 use rayon::prelude::*;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use zip::write::SimpleFileOptions;
@@ -37,14 +37,14 @@ fn interruption() -> Result<impl Fn() -> io::Result<()>> {
     })
 }
 
-pub fn set(args: &cli::Set) -> Result<String> {
+pub fn set(args: &cli::SetArgs) -> Result<String> {
     rayon::ThreadPoolBuilder::new().num_threads(args.jobs.unwrap_or(0)).build_global()?;
     let (problem, extension) = (args.problem.problem(), &args.answer_ext);
     let check = interruption()?;
-    let (count, account) = write_folder(&args.out, |draft| {
-        let (tests, account) = args.problem.set(args.seed, args.count);
+    let (count, summary) = write_folder(&args.out, |draft| {
+        let (tests, summary) = args.problem.set(args.seed, args.count);
         let bar = progress(Some(tests.len() as u64), "tests");
-        tests.par_iter().try_for_each(|Test { name, input }| {
+        tests.par_iter().try_for_each(|NamedInput { name, input, .. }| {
             check()?;
             fs::write(draft.join(format!("{name}.in")), input)?;
             fs::write(
@@ -64,31 +64,31 @@ pub fn set(args: &cli::Set) -> Result<String> {
             "command": format!("gen set {name} --out DIR --seed {seed} --count {count} --answer-ext {extension}"),
         });
         fs::write(draft.join("manifest.json"), format!("{manifest:#}\n"))?;
-        Ok((count, account))
+        Ok((count, summary))
     })?;
     let (tests, out) = (counted(count, "test"), shown(&args.out));
-    Ok(format!("Wrote {tests} to {out} with seed {}.\n{}", args.seed, describe(&account, count)))
+    Ok(format!("Wrote {tests} to {out} with seed {}.\n{}", args.seed, describe(&summary, count)))
 }
 
-fn describe(account: &Account, count: usize) -> String {
-    let families: Vec<_> = account.families.iter().map(|(name, n)| format!("{name} {n}")).collect();
+fn describe(summary: &SetSummary, count: usize) -> String {
+    let families: Vec<_> = summary.families.iter().map(|(name, n)| format!("{name} {n}")).collect();
     let mut text = format!("families    {}\n", families.join(", "));
-    if let Some(impossible) = account.impossible {
+    if let Some(impossible) = summary.impossible {
         text +=
             &format!("impossible  {impossible} ({}%)\n", (impossible * 100 + count / 2) / count);
     }
     let bounds = |reached: bool| -> Vec<&str> {
-        account.bounds.iter().filter(|bound| bound.1 == reached).map(|bound| bound.0).collect()
+        summary.bounds.iter().filter(|bound| bound.1 == reached).map(|bound| bound.0).collect()
     };
-    let caught = |times: usize| account.mistakes.iter().filter(|(_, n)| *n >= times).count();
-    let (all, wanted) = (account.mistakes.len(), account.wanted_catches);
+    let caught = |times: usize| summary.mistakes.iter().filter(|(_, n)| *n >= times).count();
+    let (all, wanted) = (summary.mistakes.len(), summary.wanted_catches);
     text += &format!("bounds      {}\n", bounds(true).join(", "));
     text += &format!(
         "mistakes    {} of {all} caught, {} of them by {wanted} tests or more\n",
         caught(1),
         caught(wanted)
     );
-    let uncaught = account.mistakes.iter().filter(|(_, n)| *n == 0).map(|(name, _)| name.as_str());
+    let uncaught = summary.mistakes.iter().filter(|(_, n)| *n == 0).map(|(name, _)| name.as_str());
     let missed: Vec<&str> = bounds(false).into_iter().chain(uncaught).collect();
     if !missed.is_empty() {
         text += &format!("missed      {}\n", missed.join(", "));
@@ -96,7 +96,7 @@ fn describe(account: &Account, count: usize) -> String {
     text
 }
 
-pub fn package(args: &cli::Package) -> Result<String> {
+pub fn package(args: &cli::PackageArgs) -> Result<String> {
     let check = interruption()?;
     let (tests, _) = args.problem.set(args.seed, None);
     let files = package::files(args.problem, &tests, args.format)?;

@@ -3,7 +3,7 @@
 
 use libc::*;
 
-use super::filters::{Row, Test, any_use, bits, one_of};
+use super::filters::{Condition, Row, any_use, bits, one_of};
 use crate::sandbox::Refusal;
 
 /// Stands for the program's own id in a row. Above any real id.
@@ -107,7 +107,7 @@ pub fn free() -> Vec<Row> {
     let descriptor_commands =
         [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ];
     let own_settings = [PR_SET_NAME, PR_GET_NAME, SVE_GET_VECTOR_LENGTH, SVE_SET_VECTOR_LENGTH];
-    let not_core = |argument| Test::IsNot(argument, CORE_LIMIT as u32);
+    let not_core = |argument| Condition::IsNot(argument, CORE_LIMIT as u32);
     let mut rows = [
         any_use(FREE),
         any_use(old::FREE),
@@ -121,7 +121,7 @@ pub fn free() -> Vec<Row> {
     rows.extend([
         (SYS_prctl, vec![bits(0, !0, PR_SET_PDEATHSIG), bits(1, !0, SIGKILL)]),
         (SYS_prlimit64, vec![bits(0, !0, 0), not_core(1)]),
-        (SYS_prlimit64, vec![bits(0, !0, 0), Test::IsWhole(2, 0)]),
+        (SYS_prlimit64, vec![bits(0, !0, 0), Condition::IsWhole(2, 0)]),
         (SYS_mmap, vec![bits(3, MAP_SHARED | MAP_HUGETLB, 0)]),
         // A pair of datagram sockets could send to any address.
         (SYS_socketpair, vec![bits(0, !0, AF_UNIX), bits(1, 0xF, SOCK_STREAM)]),
@@ -142,7 +142,7 @@ fn opening(call: c_long, flags: u8) -> Vec<Row> {
         bits(flags, mode, O_RDWR),
         bits(flags, O_PATH | O_DIRECTORY, O_PATH | O_DIRECTORY),
     ]
-    .map(|test| (call, vec![test]))
+    .map(|condition| (call, vec![condition]))
     .into()
 }
 
@@ -171,10 +171,10 @@ pub fn watched() -> Vec<Row> {
 /// Those of the watched calls that only the worker may make. Without them a program stays in its
 /// process group, and cannot signal others.
 pub fn taken_back(forks: bool) -> Vec<Row> {
-    let to_others = || Test::IsNot(0, OWN_PID);
+    let to_others = || Condition::IsNot(0, OWN_PID);
     let mut rows = vec![
         (SYS_setpgid, vec![]),
-        (SYS_kill, vec![to_others(), Test::IsNot(0, 0)]),
+        (SYS_kill, vec![to_others(), Condition::IsNot(0, 0)]),
         (SYS_tkill, vec![to_others()]),
         (SYS_tgkill, vec![to_others()]),
     ];
@@ -190,7 +190,7 @@ pub fn taken_back(forks: bool) -> Vec<Row> {
 /// dumps would let them through to a pipe. A lone process needs no locks, and could signal with them.
 pub fn feigned(forks: bool) -> Vec<Row> {
     let core = |argument| bits(argument, !0, CORE_LIMIT);
-    let mut rows = vec![(SYS_prlimit64, vec![bits(0, !0, 0), core(1), Test::IsWhole(3, 0)])];
+    let mut rows = vec![(SYS_prlimit64, vec![bits(0, !0, 0), core(1), Condition::IsWhole(3, 0)])];
     rows.extend(old::SET_LIMIT.iter().map(|&call| (call, vec![core(0)])));
     rows.push((SYS_fchmod, vec![]));
     if forks {

@@ -13,7 +13,7 @@ use libc::{AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW};
 use rustix::fs::{AtFlags, CWD, OFlags, RenameFlags, StatxFlags, readlinkat, statat, statx};
 use rustix::io::Errno;
 
-use super::listener::{Answer, Call};
+use super::listener::{Call, Response};
 use super::paths::{Place, TEMPORARY, View, tidied};
 use super::private::PrivateFiles;
 use crate::sandbox::Refusal;
@@ -113,7 +113,7 @@ pub struct FileServer<'a> {
     pub is_one_thread: bool,
 }
 
-const DONE: Answer = Answer::Value(0);
+const DONE: Response = Response::Value(0);
 
 impl<'a> FileServer<'a> {
     pub fn new(view: View<'a>, opened: Option<BTreeSet<String>>, is_one_thread: bool) -> Self {
@@ -126,12 +126,12 @@ impl<'a> FileServer<'a> {
         call: &Call,
         FileCall(At(start, argument), action): FileCall,
         is_allowed: bool,
-    ) -> io::Result<Answer> {
+    ) -> io::Result<Response> {
         let path = call.path(argument)?;
         let is_empty = path.as_os_str().is_empty();
         // Each standard stream is asked about in this way, so it is worth a short cut.
         if is_empty && is_allowed && self.is_one_thread {
-            return Ok(Answer::Proceed);
+            return Ok(Response::Proceed);
         }
         let place = self.view.locate(call.thread, start, &path)?;
         match (action, place) {
@@ -154,7 +154,7 @@ impl<'a> FileServer<'a> {
             }
             (Action::Enter, _) => {
                 self.view.working_folder = None;
-                Ok(Answer::Proceed)
+                Ok(Response::Proceed)
             }
             (action, Place::Private(real)) => {
                 let answer = self.in_private(call, &action, &real);
@@ -166,14 +166,14 @@ impl<'a> FileServer<'a> {
                 answer
             }
             (Action::Open { flags, .. }, Place::OwnFigures(real)) if !changes(flags) => {
-                Ok(Answer::File(File::open(real)?.into(), flags & libc::O_CLOEXEC != 0))
+                Ok(Response::File(File::open(real)?.into(), flags & libc::O_CLOEXEC != 0))
             }
             (Action::SetAttributes, Place::OwnLink(_)) => Ok(DONE),
             (action, place) => {
                 if let Place::Outside(path) = place {
                     self.note_outside(&action, &path);
                 }
-                if is_allowed { Ok(Answer::Proceed) } else { Err(Errno::ACCESS.into()) }
+                if is_allowed { Ok(Response::Proceed) } else { Err(Errno::ACCESS.into()) }
             }
         }
     }
@@ -185,7 +185,7 @@ impl<'a> FileServer<'a> {
         follows: bool,
         mask: Option<u32>,
         to: usize,
-    ) -> io::Result<Answer> {
+    ) -> io::Result<Response> {
         let (handle, path, flags) = match place {
             Place::Outside(path) => {
                 (Some(self.view.describable(&path, follows)?), PathBuf::new(), AtFlags::EMPTY_PATH)
@@ -202,7 +202,7 @@ impl<'a> FileServer<'a> {
         Ok(DONE)
     }
 
-    fn read_link(&self, call: &Call, place: Place, to: usize) -> io::Result<Answer> {
+    fn read_link(&self, call: &Call, place: Place, to: usize) -> io::Result<Response> {
         let target = match place {
             Place::Outside(path) if path == Path::new("/proc/self") => {
                 call.thread.to_string().into_bytes()
@@ -218,15 +218,15 @@ impl<'a> FileServer<'a> {
         };
         let length = target.len().min(call.arguments[to + 1] as u32 as usize);
         call.store(to, &target[..length])?;
-        Ok(Answer::Value(length as i64))
+        Ok(Response::Value(length as i64))
     }
 
-    fn in_private(&mut self, call: &Call, action: &Action, path: &Path) -> io::Result<Answer> {
+    fn in_private(&mut self, call: &Call, action: &Action, path: &Path) -> io::Result<Response> {
         let is_root = path == self.view.private;
         match *action {
             Action::Open { flags, mode } => {
                 let file = self.private.open(path, OFlags::from_bits_retain(flags as u32), mode)?;
-                return Ok(Answer::File(file, flags & libc::O_CLOEXEC != 0));
+                return Ok(Response::File(file, flags & libc::O_CLOEXEC != 0));
             }
             Action::MakeFolder => DirBuilder::new().mode(0o700).create(path)?,
             Action::Remove { .. } | Action::Rename { .. } if is_root => {

@@ -17,24 +17,24 @@ use super::checked;
 /// Asks the worker. The library has no such action, so [`compile`] puts it in afterwards.
 pub const NOTIFY: SeccompAction = SeccompAction::Trace(0);
 
-/// A test on the argument with the given number.
+/// A condition on the argument with the given number.
 #[derive(Clone, Copy)]
-pub enum Test {
+pub enum Condition {
     Bits {
         argument: u8,
         mask: u32,
         value: u32,
     },
     IsNot(u8, u32),
-    /// All 64 bits, where the other tests see the lower 32.
+    /// All 64 bits, where the other conditions see the lower 32.
     IsWhole(u8, u64),
 }
 
-/// A call, and the tests that must all hold. It matches if any of its rows does.
-pub type Row = (c_long, Vec<Test>);
+/// A call, and the conditions that must all hold. It matches if any of its rows does.
+pub type Row = (c_long, Vec<Condition>);
 
-pub fn bits(argument: u8, mask: c_int, value: c_int) -> Test {
-    Test::Bits { argument, mask: mask as u32, value: value as u32 }
+pub fn bits(argument: u8, mask: c_int, value: c_int) -> Condition {
+    Condition::Bits { argument, mask: mask as u32, value: value as u32 }
 }
 
 pub fn one_of(call: c_long, argument: u8, values: &[c_int]) -> Vec<Row> {
@@ -47,13 +47,15 @@ pub fn any_use(calls: &[c_long]) -> Vec<Row> {
 
 /// Whether `call` matches `rows` in the program `pid`.
 pub fn matches(rows: &[Row], call: c_long, arguments: &[u64; 6], pid: u32) -> bool {
-    let holds = |test: &Test| match *test {
-        Test::Bits { argument, mask, value } => arguments[argument as usize] as u32 & mask == value,
-        Test::IsNot(argument, OWN_PID) => arguments[argument as usize] as u32 != pid,
-        Test::IsNot(argument, value) => arguments[argument as usize] as u32 != value,
-        Test::IsWhole(argument, value) => arguments[argument as usize] == value,
+    let holds = |condition: &Condition| match *condition {
+        Condition::Bits { argument, mask, value } => {
+            arguments[argument as usize] as u32 & mask == value
+        }
+        Condition::IsNot(argument, OWN_PID) => arguments[argument as usize] as u32 != pid,
+        Condition::IsNot(argument, value) => arguments[argument as usize] as u32 != value,
+        Condition::IsWhole(argument, value) => arguments[argument as usize] == value,
     };
-    rows.iter().any(|(number, tests)| *number == call && tests.iter().all(holds))
+    rows.iter().any(|(number, conditions)| *number == call && conditions.iter().all(holds))
 }
 
 pub fn compile(
@@ -61,18 +63,22 @@ pub fn compile(
     matched: SeccompAction,
     otherwise: SeccompAction,
 ) -> Result<BpfProgram> {
-    let condition = |test: &Test| match *test {
-        Test::Bits { argument, mask, value } => {
+    let condition = |condition: &Condition| match *condition {
+        Condition::Bits { argument, mask, value } => {
             SeccompCondition::new(argument, Dword, MaskedEq(mask.into()), value.into())
         }
-        Test::IsNot(argument, value) => SeccompCondition::new(argument, Dword, Ne, value.into()),
-        Test::IsWhole(argument, value) => SeccompCondition::new(argument, Qword, Eq, value),
+        Condition::IsNot(argument, value) => {
+            SeccompCondition::new(argument, Dword, Ne, value.into())
+        }
+        Condition::IsWhole(argument, value) => SeccompCondition::new(argument, Qword, Eq, value),
     };
     let mut calls: BTreeMap<c_long, Vec<SeccompRule>> = BTreeMap::new();
-    for (call, tests) in rows {
+    for (call, conditions) in rows {
         let rules = calls.entry(*call).or_default();
-        if !tests.is_empty() {
-            rules.push(SeccompRule::new(tests.iter().map(condition).collect::<Result<_, _>>()?)?);
+        if !conditions.is_empty() {
+            rules.push(SeccompRule::new(
+                conditions.iter().map(condition).collect::<Result<_, _>>()?,
+            )?);
         }
     }
     let architecture = std::env::consts::ARCH.try_into()?;

@@ -17,16 +17,16 @@ use seccompiler::SeccompAction::{Allow, Errno};
 use super::filters::{self, NOTIFY};
 use super::listener::Listener;
 use super::namespace::Namespace;
-use super::spawn::{self, Plan};
+use super::spawn::{self, SpawnPlan};
 use super::supervisor::{Policy, Supervisor};
 use super::{calls, checked};
-use crate::sandbox::channel::{Containment, Request, Setup};
+use crate::sandbox::channel::{Containment, Request, WorkerSetup};
 use crate::sandbox::launch::Launch;
 
 const LAUNCHER_STACK_BYTES: usize = 256 << 10;
 
 pub struct Jail {
-    plans: SyncSender<Plan>,
+    plans: SyncSender<SpawnPlan>,
     started: Receiver<io::Result<Pid>>,
     guard: Guard,
 }
@@ -40,7 +40,7 @@ enum Guard {
 
 impl Jail {
     /// Confines this process for good.
-    pub fn enter(setup: &Setup) -> Result<Self> {
+    pub fn enter(setup: &WorkerSetup) -> Result<Self> {
         super::landlock_abi()?;
         // SAFETY: this only marks descriptors, so that none that the judge inherited gets through.
         checked(unsafe {
@@ -63,7 +63,7 @@ impl Jail {
             libc::mallopt(libc::M_ARENA_MAX, 1);
         }
         let secret = rand::random();
-        let ((plans, waiting), (report, started)) = (sync_channel::<Plan>(1), sync_channel(1));
+        let ((plans, waiting), (report, started)) = (sync_channel::<SpawnPlan>(1), sync_channel(1));
         let (confined, outcome) = sync_channel(1);
         let launcher = move || {
             let _ = confined.send(confine_thread(is_supervised, secret));
@@ -91,7 +91,7 @@ impl Jail {
             }
         };
         let gone = || io::Error::other("the thread that starts programs has ended");
-        self.plans.send(Plan::new(launch, ruleset, filters)?).map_err(|_| gone())?;
+        self.plans.send(SpawnPlan::new(launch, ruleset, filters)?).map_err(|_| gone())?;
         self.started.recv().map_err(|_| gone())?
     }
 

@@ -30,7 +30,7 @@ pub struct Call<'a> {
     pub arguments: [u64; 6],
 }
 
-pub enum Answer {
+pub enum Response {
     /// The kernel carries the call out. Another thread may change a path meanwhile, so this is
     /// only for what Landlock checks, or what the arguments alone make safe.
     Proceed,
@@ -139,15 +139,15 @@ impl Call<'_> {
     }
 
     /// Lets the thread go on. If it has ended, there is no one left to tell.
-    pub fn finish(self, answer: io::Result<Answer>) {
+    pub fn finish(self, answer: io::Result<Response>) {
         let mut response = libc::seccomp_notif_resp { id: self.id, val: 0, error: 0, flags: 0 };
         let value = answer.and_then(|answer| match answer {
-            Answer::Proceed => {
+            Response::Proceed => {
                 response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
                 Ok(0)
             }
-            Answer::Value(value) => Ok(value),
-            Answer::File(file, closes_on_exec) => self.hand_over(&file, closes_on_exec),
+            Response::Value(value) => Ok(value),
+            Response::File(file, closes_on_exec) => self.hand_over(&file, closes_on_exec),
         });
         match value {
             Ok(value) => response.val = value,

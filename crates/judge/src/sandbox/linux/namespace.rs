@@ -15,7 +15,7 @@ use rustix::process::{getgid, getuid};
 
 use super::{checked, landlock_abi, write_rights};
 use crate::sandbox::PRIVATE_MIB;
-use crate::sandbox::channel::Setup;
+use crate::sandbox::channel::WorkerSetup;
 
 /// A folder with more answers than this is covered as a whole, which is quicker.
 const MOST_COVERED_SINGLY: usize = 64;
@@ -34,7 +34,7 @@ struct PathRule {
 
 impl Namespace {
     /// Gives this process, which must have one thread, a view of its own.
-    pub fn enter(setup: &Setup) -> Result<Self> {
+    pub fn enter(setup: &WorkerSetup) -> Result<Self> {
         let (user, group) = (getuid().as_raw(), getgid().as_raw());
         // SAFETY: the call reads no memory, and leaves the descriptors as they are.
         checked(unsafe { libc::unshare(libc::CLONE_NEWUSER | libc::CLONE_NEWNS) })?;

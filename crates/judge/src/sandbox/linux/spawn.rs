@@ -12,7 +12,7 @@ use seccompiler::BpfProgram;
 
 use super::calls::OWN_PID;
 use super::checked;
-use super::filters::{self, Row, Test};
+use super::filters::{self, Condition, Row};
 use crate::sandbox::launch::{Launch, Rlimits};
 
 const CHILD_STACK_WORDS: usize = 4096;
@@ -20,12 +20,12 @@ const CHILD_STACK_WORDS: usize = 4096;
 /// Lets a start's own calls through, by a secret in an argument that the kernel ignores.
 pub fn own_calls(secret: u64) -> [Row; 3] {
     [libc::SYS_clone, libc::SYS_setpgid, libc::SYS_chdir]
-        .map(|call| (call, vec![Test::IsWhole(2, secret)]))
+        .map(|call| (call, vec![Condition::IsWhole(2, secret)]))
 }
 
 /// All that the child needs, made ready beforehand: it shares the worker's memory until exec,
-/// and must not allocate. The descriptors must stay open until [`Plan::spawn`] returns.
-pub struct Plan {
+/// and must not allocate. The descriptors must stay open until [`SpawnPlan::spawn`] returns.
+pub struct SpawnPlan {
     argv: Vec<CString>,
     env: Vec<CString>,
     folder: CString,
@@ -35,8 +35,8 @@ pub struct Plan {
     filters: Vec<BpfProgram>,
 }
 
-struct Child {
-    plan: Plan,
+struct ChildState {
+    plan: SpawnPlan,
     argv: Vec<*const c_char>,
     env: Vec<*const c_char>,
     secret: u64,
@@ -44,7 +44,7 @@ struct Child {
     failure: Option<io::Error>,
 }
 
-impl Plan {
+impl SpawnPlan {
     pub fn new(launch: &Launch, ruleset: BorrowedFd, filters: Vec<BpfProgram>) -> io::Result<Self> {
         let argv = launch.job.argv.iter().map(|word| CString::new(&**word));
         let env = launch.environment().into_iter();
@@ -66,7 +66,7 @@ impl Plan {
             words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect()
         };
         let (argv, env, worker) = (pointers(&self.argv), pointers(&self.env), process::getpid());
-        let mut child = Child { plan: self, argv, env, secret, worker, failure: None };
+        let mut child = ChildState { plan: self, argv, env, secret, worker, failure: None };
         let mut stack = [MaybeUninit::<u128>::uninit(); CHILD_STACK_WORDS];
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         let top = stack.as_mut_ptr_range().end.cast();
@@ -86,13 +86,13 @@ impl Plan {
 }
 
 extern "C" fn start(child: *mut c_void) -> c_int {
-    // SAFETY: `spawn` passes its `Child`, and waits.
-    let child = unsafe { &mut *child.cast::<Child>() };
+    // SAFETY: `spawn` passes its `ChildState`, and waits.
+    let child = unsafe { &mut *child.cast::<ChildState>() };
     child.failure = become_program(child).err();
     127
 }
 
-fn become_program(child: &mut Child) -> io::Result<Infallible> {
+fn become_program(child: &mut ChildState) -> io::Result<Infallible> {
     let plan = &mut child.plan;
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     if process::getppid() != Some(child.worker) {

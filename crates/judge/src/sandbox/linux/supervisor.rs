@@ -11,10 +11,10 @@ use rustix::process::Pid;
 use super::calls;
 use super::file_calls::{FileCall, FileServer};
 use super::filters::{Row, matches};
-use super::listener::{Answer, Call, Listener};
+use super::listener::{Call, Listener, Response};
 use super::paths::View;
 use crate::sandbox::channel::Request;
-use crate::sandbox::job::Requests;
+use crate::sandbox::job::SeenCalls;
 
 /// The rows of [`calls`] for one kind of program.
 pub struct Policy {
@@ -69,11 +69,11 @@ impl<'a> Supervisor<'a> {
         }
     }
 
-    fn answer(&mut self, call: &Call) -> io::Result<Answer> {
+    fn answer(&mut self, call: &Call) -> io::Result<Response> {
         let Call { number, arguments, .. } = *call;
         let is_in = |rows| matches(rows, number, &arguments, self.pid);
         if is_in(&self.policy.feigned) {
-            return Ok(Answer::Value(0));
+            return Ok(Response::Value(0));
         }
         let is_watched = is_in(&self.policy.watched);
         if let Some(file_call) = FileCall::of(call) {
@@ -95,7 +95,7 @@ impl<'a> Supervisor<'a> {
             libc::SYS_tgkill => self.sent_kill |= is_kill(arguments[2]),
             _ => {}
         }
-        Ok(Answer::Proceed)
+        Ok(Response::Proceed)
     }
 
     pub fn shared_kib(&self) -> u64 {
@@ -107,8 +107,8 @@ impl<'a> Supervisor<'a> {
         self.files.private.nameless_bytes()
     }
 
-    pub fn into_requests(self) -> Requests {
-        Requests {
+    pub fn into_seen_calls(self) -> SeenCalls {
+        SeenCalls {
             refused: self.files.refused,
             opened: self.files.opened.into_iter().flatten().collect(),
             sent_kill: self.sent_kill,

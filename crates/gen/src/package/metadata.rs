@@ -1,0 +1,236 @@
+//! The settings files of a package, in both versions of the format.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::yaml::{Constants, Words, scalar};
+use crate::engine::assets::Assets;
+use crate::engine::spec::BuiltInLimits;
+use crate::support::terminal::{printable, seconds};
+
+/// A package names its built-in problem in a keyword that starts with this.
+const KEYWORD_PREFIX: &str = "knight-judge-";
+const VERSIONS: [&str; 4] = ["legacy", "legacy-icpc", "2023-07-draft", "2025-09"];
+/// The keys of `problem.yaml` and its `limits` that the format has, and the model has not.
+const OTHER_KEYS: &str = "version author credits source_url embargo_until languages grading \
+    scoring time_multiplier time_multipliers time_safety_margin time_resolution code \
+    compilation_time compilation_memory validation_time validation_memory validation_output \
+    validation_passes";
+
+/// A version of the package format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// For BAPCtools and current contest systems
+    #[value(name = "2025-09")]
+    V2025,
+    /// For problemtools, Kattis and older DOMjudge
+    Legacy,
+}
+
+/// The limits that a problem or a user gives.
+#[derive(Clone, Copy, Default)]
+pub struct StatedLimits {
+    /// CPU time for one test.
+    pub time: Option<Duration>,
+    /// Memory for one test.
+    pub memory_mib: Option<u64>,
+    /// Output for one test.
+    pub output_mib: Option<u64>,
+}
+
+/// `problem.yaml`.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Metadata {
+    #[serde(skip_serializing_if = "Words::is_absent")]
+    problem_format_version: Words,
+    #[serde(rename = "type", skip_serializing)]
+    kind: Words,
+    /// A text, or one for each language.
+    name: Value,
+    uuid: Value,
+    source: Value,
+    license: Value,
+    rights_owner: Value,
+    keywords: Words,
+    #[serde(skip_serializing_if = "Words::is_absent")]
+    validation: Words,
+    /// The output validator's first arguments.
+    #[serde(skip_serializing)]
+    pub validator_flags: Words,
+    limits: Option<LimitsSection>,
+    #[serde(skip_serializing)]
+    allow_file_writing: bool,
+    #[serde(skip_serializing)]
+    constants: Option<BTreeMap<String, Value>>,
+    #[serde(flatten)]
+    others: BTreeMap<String, Value>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct LimitsSection {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time_limit: Option<Value>,
+    memory: Option<Value>,
+    #[serde(skip_serializing)]
+    output: Option<Value>,
+    #[serde(flatten)]
+    others: BTreeMap<String, Value>,
+}
+
+impl Metadata {
+    pub(super) fn of_built_in(
+        name: &str,
+        assets: &Assets,
+        limits: BuiltInLimits,
+        format: Format,
+    ) -> Self {
+        let keyword = format!("{KEYWORD_PREFIX}{name}");
+        let memory = LimitsSection { memory: Some(limits.memory_mib.into()), ..Default::default() };
+        let common = Self {
+            uuid: assets.uuid.into(),
+            source: assets.source.into(),
+            license: "permission".into(),
+            rights_owner: "The knight-judge authors".into(),
+            ..Self::default()
+        };
+        match format {
+            Format::V2025 => Self {
+                problem_format_version: Words::text("2025-09"),
+                name: assets.titles.iter().copied().collect(),
+                keywords: Words::list(&[&keyword]),
+                limits: Some(LimitsSection {
+                    time_limit: Some(limits.time.as_secs().into()),
+                    ..memory
+                }),
+                ..common
+            },
+            Format::Legacy => Self {
+                name: assets.titles[0].1.into(),
+                keywords: Words::text(&keyword),
+                validation: Words::text("custom"),
+                limits: Some(memory),
+                ..common
+            },
+        }
+    }
+
+    /// Refuses what the judge would judge wrongly.
+    pub fn check_supported(&self) -> Result<()> {
+        for version in self.problem_format_version.to_vec() {
+            ensure!(
+                VERSIONS.contains(&version.as_str()),
+                "the package format {version:?} is not supported"
+            );
+        }
+        for kind in [self.kind.to_vec(), self.validation.to_vec()].concat() {
+            match kind.as_str() {
+                "pass-fail" | "default" | "custom" => {}
+                "score" => bail!("scoring problems are not supported"),
+                other => bail!("{} problems are not supported", printable(other)),
+            }
+        }
+        ensure!(!self.allow_file_writing, "problems with allow_file_writing are not supported");
+        Ok(())
+    }
+
+    /// Keys that the format does not have, which are most likely misspelt.
+    pub fn unknown_keys(&self) -> impl Iterator<Item = &String> {
+        let limits = self.limits.iter().flat_map(|limits| limits.others.keys());
+        let keys = self.others.keys().chain(limits);
+        keys.filter(|key| !OTHER_KEYS.split(' ').any(|known| known == *key))
+    }
+
+    /// The version of the format that it is read as.
+    pub fn format(&self) -> Format {
+        let versions = self.problem_format_version.to_vec();
+        let is_legacy = versions.iter().all(|version| version.starts_with("legacy"));
+        if is_legacy { Format::Legacy } else { Format::V2025 }
+    }
+
+    /// The names of built-in problems among its keywords.
+    pub fn built_in_names(&self) -> Vec<String> {
+        let keywords = self.keywords.to_vec();
+        keywords
+            .iter()
+            .filter_map(|word| word.strip_prefix(KEYWORD_PREFIX))
+            .map(String::from)
+            .collect()
+    }
+
+    /// Whether a legacy package asks for its own output validator.
+    pub fn wants_custom_validation(&self) -> bool {
+        self.validation.to_vec().iter().any(|word| word == "custom")
+    }
+
+    /// The constants that it defines.
+    pub fn constants(&self) -> Constants {
+        let defined = self.constants.iter().flatten();
+        Constants(defined.map(|(name, value)| (name.clone(), scalar(value))).collect())
+    }
+
+    /// The limits that it gives.
+    pub fn limits(&self) -> Result<StatedLimits> {
+        let Some(limits) = &self.limits else { return Ok(StatedLimits::default()) };
+        let mib = |key: &str, value: &Option<Value>| {
+            let Some(text) = value.as_ref().map(scalar) else { return Ok(None) };
+            let mib = text.parse::<u64>().ok().filter(|mib| (1..=1 << 20).contains(mib));
+            mib.map(Some).with_context(|| format!("limits.{key} is {text:?}, not a number of MiB"))
+        };
+        let time = limits.time_limit.as_ref().map(|value| parse_time_limit(&scalar(value)));
+        Ok(StatedLimits {
+            time: time.transpose().context("limits.time_limit")?,
+            memory_mib: mib("memory", &limits.memory)?,
+            output_mib: mib("output", &limits.output)?.map(|mib| mib.min(1024)),
+        })
+    }
+}
+
+/// Reads seconds as a settings file has them.
+pub fn parse_time_limit(text: &str) -> Result<Duration> {
+    seconds(text.trim().trim_matches(['\'', '"']))
+        .map_err(|expected| anyhow!("found {text:?}, {expected}"))
+}
+
+/// `testdata.yaml`, `test_group.yaml`, or one test's own file.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GroupSettings {
+    /// The solution's arguments.
+    #[serde(skip_serializing)]
+    pub args: Option<Words>,
+    /// The output validator's arguments.
+    #[serde(alias = "output_validator_flags")]
+    pub output_validator_args: Option<Words>,
+    #[serde(alias = "input_validator_flags", skip_serializing)]
+    pub(super) input_validator_args: Option<Value>,
+}
+
+impl GroupSettings {
+    /// With what it leaves out taken from `parent`.
+    pub fn inheriting(self, parent: &Self) -> Self {
+        let parent = parent.clone();
+        Self {
+            args: self.args.or(parent.args),
+            output_validator_args: self.output_validator_args.or(parent.output_validator_args),
+            input_validator_args: self.input_validator_args.or(parent.input_validator_args),
+        }
+    }
+
+    /// By the validator's name. The empty name stands for all.
+    pub fn input_validator_arguments(&self) -> BTreeMap<String, Vec<String>> {
+        let words = |value: &Value| Words(value.clone()).to_vec();
+        match &self.input_validator_args {
+            Some(Value::Object(map)) => match (map.get("name"), map.get("flags")) {
+                (Some(name), Some(flags)) => [(scalar(name), words(flags))].into(),
+                _ => map.iter().map(|(name, arguments)| (name.clone(), words(arguments))).collect(),
+            },
+            all => all.iter().map(|arguments| (String::new(), words(arguments))).collect(),
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! What every command needs, whatever the problem.
+
+pub mod files;
+pub mod terminal;

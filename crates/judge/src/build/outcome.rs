@@ -1,0 +1,34 @@
+//! How a build ended.
+
+/// A finished build, or what the compiler said against its source.
+pub enum Built<T> {
+    Ready(T),
+    Rejected(CompileErrors),
+}
+
+impl<T> Built<T> {
+    pub fn ready(self) -> Option<T> {
+        match self {
+            Self::Ready(built) => Some(built),
+            Self::Rejected(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct CompileErrors {
+    pub messages: String,
+    /// The build was stopped at a limit, so other flags would not help.
+    pub was_stopped: bool,
+}
+
+impl CompileErrors {
+    pub fn new(messages: impl Into<String>) -> Self {
+        Self { messages: messages.into(), was_stopped: false }
+    }
+
+    /// The first line that is an error and no warning, with its number from 0.
+    pub fn first(&self) -> Option<(usize, &str)> {
+        self.messages.lines().enumerate().find(|(_, line)| line.to_lowercase().contains("error"))
+    }
+}

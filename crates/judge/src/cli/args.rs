@@ -1,0 +1,209 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, Parser, Subcommand};
+use clap_complete::Shell;
+use knight_gen::support::terminal::seconds;
+
+/// Judges programs: contained, with failures shrunk and explained
+#[derive(Parser)]
+#[command(name = "judge", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+const EXAMPLES: &str = "Examples:
+  judge test gather solution.cpp
+  judge test gather class/ --html report.html
+  judge stress moves Main.java
+  judge verify my-package/
+
+Exit codes: 0 accepted, 1 rejected, 2 a wrong call or input, 3 the judge itself failed.";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Judge solutions on a set of tests
+    #[command(
+        after_help = "Examples:\n  judge test gather solution.cpp\n  judge test gather class/ --csv marks.csv\n  judge test moves a.py --tests tests/ --all"
+    )]
+    Test(TestArgs),
+    /// Look for a failing input among thousands of new ones
+    #[command(
+        after_help = "Examples:\n  judge stress gather solution.cpp --budget 60 --save found/\n  judge stress my-problem/ a.py --generator make.py --reference slow.py"
+    )]
+    Stress(StressArgs),
+    /// Add tests that catch the wrong solutions which a set lets through
+    #[command(after_help = "Example:\n  judge harden gather submissions/ --tests tests/")]
+    Harden(HardenArgs),
+    /// Check a package's data, and that each submission gets the verdict its folder names
+    #[command(after_help = "Example:\n  judge verify my-package/ --junit verify.xml")]
+    Verify(VerifyArgs),
+    /// List the toolchains, the protections and the cache
+    Doctor(ToolsArgs),
+    /// Print the completion script for a shell
+    Completions { shell: Shell },
+}
+
+const PROBLEM: &str = "moves, gather, gather-spaced, or a folder with a problem of your own";
+const SOLUTIONS: &str = "Source files, executables, or folders to search for source files";
+
+#[derive(Args)]
+pub struct TestArgs {
+    #[arg(help = PROBLEM)]
+    pub problem: PathBuf,
+    #[arg(required = true, value_name = "SOLUTION", help = SOLUTIONS)]
+    pub solutions: Vec<PathBuf>,
+    /// A folder of tests, one input file, or - for standard input [default: the problem's own]
+    #[arg(long, value_name = "DIR")]
+    pub tests: Option<PathBuf>,
+    /// Go on after a solution's first failing test
+    #[arg(long)]
+    pub all: bool,
+    /// Judge only part I of N of the solutions, from 1/N to N/N
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    pub shard: Option<(usize, usize)>,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+    #[command(flatten)]
+    pub reports: ReportsArgs,
+}
+
+#[derive(Args)]
+pub struct StressArgs {
+    #[arg(help = PROBLEM)]
+    pub problem: PathBuf,
+    /// A source file or an executable
+    pub solution: PathBuf,
+    /// Keep the failing case in this folder, as an .in and .ans pair
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+    #[command(flatten)]
+    pub search: SearchArgs,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+#[derive(Args)]
+pub struct HardenArgs {
+    #[arg(help = PROBLEM)]
+    pub problem: PathBuf,
+    #[arg(required = true, value_name = "SOLUTION", help = SOLUTIONS)]
+    pub solutions: Vec<PathBuf>,
+    /// The folder of tests to add to; no file in it is changed
+    #[arg(long, value_name = "DIR")]
+    pub tests: PathBuf,
+    #[command(flatten)]
+    pub search: SearchArgs,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+#[derive(Args)]
+pub struct VerifyArgs {
+    /// The folder of an ICPC problem package
+    pub package: PathBuf,
+    /// Go on after an expected time-out or an unexpected verdict
+    #[arg(long)]
+    pub all: bool,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+    #[command(flatten)]
+    pub reports: ReportsArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub struct SearchArgs {
+    /// Stop after this many cases
+    #[arg(long, value_name = "N", value_parser = up_to::<usize>(u32::MAX))]
+    pub cases: Option<usize>,
+    /// Stop after this long, for each solution [default: 10, unless --cases is given]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub budget: Option<Duration>,
+    /// [default: a fresh one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// A program that prints an input for the seed in its first argument
+    #[arg(long, value_name = "FILE")]
+    pub generator: Option<PathBuf>,
+    /// A right solution [default: the built-in one, or an accepted submission]
+    #[arg(long, value_name = "FILE")]
+    pub reference: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Judging")]
+pub struct JudgingArgs {
+    /// Programs to run at once [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = up_to::<usize>(1024))]
+    pub jobs: Option<usize>,
+    /// CPU time for one test, in every language
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// Memory for one test
+    #[arg(long, value_name = "MIB", value_parser = up_to::<u64>(1 << 20))]
+    pub memory_limit: Option<u64>,
+    /// Output for one test [default: 16]
+    #[arg(long, value_name = "MIB", value_parser = up_to::<u64>(1024))]
+    pub output_limit: Option<u64>,
+    /// Compare outputs byte for byte
+    #[arg(long)]
+    pub exact: bool,
+    /// Show a failing input as it was found
+    #[arg(long)]
+    pub no_shrink: bool,
+    #[command(flatten)]
+    pub tools: ToolsArgs,
+    /// Write the report as JSON; - is standard output
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    pub json: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct ToolsArgs {
+    /// Run programs with limits only; for programs that you trust
+    #[arg(long)]
+    pub no_sandbox: bool,
+    /// A TOML file that adds or changes languages
+    #[arg(long, value_name = "FILE")]
+    pub languages: Option<PathBuf>,
+    /// Add compiler flags for a language, such as 'cpp=-std=c++17 -Wall'
+    #[arg(long, value_name = "LANGUAGE=FLAGS", value_parser = flags)]
+    pub flags: Vec<(String, Vec<String>)>,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Reports")]
+pub struct ReportsArgs {
+    /// Write the report as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Write the report as a spreadsheet
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+    /// Write the report as one self-contained page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+}
+
+fn up_to<T: TryFrom<u64>>(most: u32) -> RangedU64ValueParser<T> {
+    RangedU64ValueParser::new().range(1..=u64::from(most))
+}
+
+fn shard(text: &str) -> Result<(usize, usize), &'static str> {
+    let numbers =
+        text.split_once('/').and_then(|(part, parts)| part.parse().ok().zip(parts.parse().ok()));
+    numbers
+        .filter(|(part, parts)| (1..=*parts).contains(part))
+        .ok_or("expected I/N with I from 1 to N, such as 2/4")
+}
+
+fn flags(text: &str) -> Result<(String, Vec<String>), &'static str> {
+    let split =
+        text.split_once('=').and_then(|(key, flags)| Some((key.to_owned(), shlex::split(flags)?)));
+    split.ok_or("expected a language and its flags, such as 'cpp=-std=c++17 -Wall'")
+}

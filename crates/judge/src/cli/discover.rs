@@ -1,0 +1,73 @@
+//! Finds the solutions that the command line names.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use knight_gen::support::files::{Links, walk};
+use knight_gen::support::terminal::shown;
+
+use crate::build::SourceTree;
+use crate::build::language::Languages;
+
+const MAX_SOLUTIONS: usize = 100_000;
+const BUILD_FOLDERS: [&str; 6] =
+    ["target", "node_modules", "__pycache__", "CMakeFiles", "site-packages", "venv"];
+const BUILD_EXTENSIONS: [&str; 8] = ["o", "obj", "class", "pyc", "exe", "gch", "ppu", "pdb"];
+
+fn is_leftover(file: &Path) -> bool {
+    file.ends_with("a.out")
+        || BUILD_EXTENSIONS.iter().any(|known| file.extension().is_some_and(|e| e == *known))
+}
+
+pub struct Discovered {
+    pub sources: Vec<SourceTree>,
+    /// The other files, each with the reason.
+    pub passed_over: Vec<(PathBuf, String)>,
+}
+
+pub fn solutions(paths: &[PathBuf], languages: &Languages) -> Result<Discovered> {
+    let (mut files, mut passed_over) = (Vec::new(), Vec::new());
+    for path in paths {
+        let metadata = path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
+        if metadata.is_dir() {
+            let listing = walk(path, Links::Inside, &BUILD_FOLDERS)?;
+            let (sources, others): (Vec<_>, Vec<_>) =
+                listing.files.into_iter().partition(|file| languages.of(file).is_some());
+            let others = others
+                .into_iter()
+                .filter(|file| !is_leftover(file))
+                .map(|file| (file, "not a known kind of source".to_owned()));
+            passed_over.extend(listing.refused.into_iter().chain(others));
+            files.extend(sources);
+        } else {
+            let known = || {
+                languages
+                    .0
+                    .values()
+                    .filter_map(|language| language.extensions.first().cloned())
+                    .collect::<Vec<_>>()
+            };
+            ensure!(metadata.is_file(), "{} is not a regular file", shown(path));
+            ensure!(
+                SourceTree::file(path).language(languages).is_some(),
+                "{} is neither an executable nor a source file (.{})",
+                shown(path),
+                known().join(", .")
+            );
+            files.push(path.clone());
+        }
+    }
+    let mut seen = HashSet::new();
+    files.retain(|file| seen.insert(file.clone()));
+    ensure!(
+        !files.is_empty(),
+        "found no source files in {}",
+        paths.iter().map(|path| shown(path)).collect::<Vec<_>>().join(", ")
+    );
+    ensure!(files.len() <= MAX_SOLUTIONS, "found more than {MAX_SOLUTIONS} solutions");
+    Ok(Discovered {
+        sources: files.iter().map(|file| SourceTree::file(file)).collect(),
+        passed_over,
+    })
+}

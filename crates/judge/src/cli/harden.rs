@@ -1,0 +1,92 @@
+//! `judge harden`.
+
+use std::path::Path;
+
+use knight_gen::support::files::{Links, find_tests};
+use knight_gen::support::terminal::shown;
+
+use super::args::HardenArgs;
+use super::discover::Discovered;
+use super::save::save;
+use super::session::{Session, require_sound};
+use crate::build::SourceTree;
+use crate::error::{Error, Result, refuse};
+use crate::evaluate::{Evaluation, Evaluator, Inputs, SweepPlan, sweep};
+use crate::explain::Explainer;
+use crate::report::{Addition, Report, Results, Role, Work};
+use crate::search::fewest_tests;
+use crate::task::Test;
+use crate::verdict::Verdict;
+
+pub fn run(args: &HardenArgs) -> Result<Report> {
+    if !args.tests.is_dir() {
+        refuse!("--tests needs an existing folder, and {} is not one", shown(&args.tests));
+    }
+    let secrets = [&args.solutions, std::slice::from_ref(&args.tests)].concat();
+    let session = Session::open(&args.problem, &args.judging, &secrets)?;
+    let evaluator = session.evaluator()?;
+    let Discovered { sources, passed_over } = session.solutions(&args.solutions)?;
+    let tests = session.tests(&evaluator, Some(&args.tests))?;
+    require_sound(&tests)?;
+    let search = args.search.prepare(&session, &evaluator)?;
+    let explainer = session.explainer(&evaluator, Some(&search.cases.reference));
+
+    let bar = session.progress(Some(sources.len()), "solutions");
+    let plan = SweepPlan {
+        inputs: Inputs::Given(&tests.tests),
+        ends_at: &|verdict| verdict != Verdict::AC,
+        on_run: &|| bar.tick(),
+    };
+    let judged = evaluator.pool.map(&sources, |source| {
+        let evaluation = evaluator.evaluate(source, |solution| {
+            let given = sweep(solution, &evaluator.pool, &plan)?;
+            let last =
+                if given.find.is_some() { given } else { search.run(solution, plan.on_run)? };
+            Ok(explainer.conclude(solution, last))
+        });
+        bar.inc(1);
+        (session.entry(source, &evaluation, Role::Hardened), new_tests(evaluation))
+    });
+
+    let (solutions, finds): (Vec<_>, Vec<_>) = judged.into_iter().unzip();
+    let mut added = Vec::new();
+    if let Some(finds) = finds.into_iter().collect::<Option<Vec<_>>>() {
+        let broken = sources.iter().zip(&finds).filter(|(_, finds)| !finds.is_empty());
+        let broken: Vec<_> = broken.map(|(source, _)| source).collect();
+        added = add_tests(&args.tests, &evaluator, &explainer, &broken, finds.concat())
+            .unwrap_or_else(|error| vec![Err(error)]);
+    }
+    let (heading, work) = (session.heading(&evaluator), Work::Harden { seed: search.seed, added });
+    Ok(Results { heading, work, tests, passed_over, solutions }.into())
+}
+
+/// The new tests that a solution failed. `None` if its search was interrupted.
+fn new_tests(evaluation: Evaluation) -> Option<Vec<Test>> {
+    match evaluation {
+        Evaluation::NotJudged(Error::Interrupted) => None,
+        // A find as it came often catches other solutions too; a shrunk one seldom does.
+        Evaluation::Judged(judged) if !judged.is_on_given_tests => {
+            Some(judged.failure.map_or(Vec::new(), |failure| vec![failure.shown, failure.found]))
+        }
+        _ => Some(Vec::new()),
+    }
+}
+
+fn add_tests(
+    folder: &Path,
+    evaluator: &Evaluator,
+    explainer: &Explainer,
+    broken: &[&SourceTree],
+    candidates: Vec<Test>,
+) -> Result<Vec<Result<Addition>>> {
+    let answer =
+        find_tests(folder, Links::Anywhere)?.pairs.into_iter().find_map(|pair| pair.answer);
+    let uses_out = answer.is_some_and(|answer| answer.extension() == Some("out".as_ref()));
+    let mut added = Vec::new();
+    for (test, caught) in fewest_tests(evaluator, explainer, broken, candidates)? {
+        let catches = caught.iter().map(|&number| broken[number].path.clone()).collect();
+        let saved = save(folder, "harden", if uses_out { "out" } else { "ans" }, &test);
+        added.push(saved.map(|input| Addition { input, catches }).map_err(Into::into));
+    }
+    Ok(added)
+}

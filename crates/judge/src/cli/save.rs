@@ -1,0 +1,36 @@
+//! Adds a test to a folder without touching what is there.
+
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use knight_gen::support::files::write_file;
+use knight_gen::support::terminal::shown;
+
+use crate::task::Test;
+
+/// Writes `test` as `STEM-001.in` and its answer, under the first free number; returns the input's path.
+pub fn save(folder: &Path, stem: &str, answer_extension: &str, test: &Test) -> Result<PathBuf> {
+    let path =
+        |number: u32, extension: &str| folder.join(format!("{stem}-{number:03}.{extension}"));
+    let is_free = |&number: &u32| {
+        ["in", "ans", "out"].iter().all(|e| path(number, e).symlink_metadata().is_err())
+    };
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", shown(folder)))?;
+    let mut free = (1..u32::MAX).filter(is_free);
+    let number = loop {
+        let number = free.next().context("no name is free")?;
+        // Making the answer file claims the number, even against another judge.
+        match File::create_new(path(number, answer_extension)) {
+            Ok(_) => break number,
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            Err(error) => return Err(error).context(format!("cannot write in {}", shown(folder))),
+        }
+    };
+    // The answer first: an input is what makes a test.
+    for (extension, bytes) in [(answer_extension, &test.answer), ("in", &test.input)] {
+        write_file(&path(number, extension), |file| Ok(file.write_all(bytes)?))?;
+    }
+    Ok(path(number, "in"))
+}

@@ -1,0 +1,67 @@
+//! `judge stress`.
+
+use std::time::Duration;
+
+use knight_gen::support::terminal::shown;
+
+use super::args::{SearchArgs, StressArgs};
+use super::discover::Discovered;
+use super::repeat::Repeat;
+use super::save::save;
+use super::session::Session;
+use crate::error::{Result, refuse};
+use crate::evaluate::Evaluator;
+use crate::report::{Addition, Report, Results, Role, Work};
+use crate::search::{Cases, StressSearch};
+use crate::task::TestSet;
+
+const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
+
+impl SearchArgs {
+    pub(super) fn prepare<'a>(
+        &self,
+        session: &Session,
+        evaluator: &'a Evaluator,
+    ) -> Result<StressSearch<'a>> {
+        let (generator, reference) = (self.generator.as_deref(), self.reference.as_deref());
+        Ok(StressSearch {
+            evaluator,
+            cases: Cases::new(evaluator.builder, evaluator.task, generator, reference)?,
+            // Generators often read their seed into a 32-bit integer.
+            seed: self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000)),
+            max_cases: self.cases,
+            budget: self.budget.or(self.cases.is_none().then_some(DEFAULT_BUDGET)),
+            tries_further: session.shrinks() && evaluator.task.shrinker.is_none(),
+        })
+    }
+}
+
+pub fn run(args: &StressArgs, repeat: &Repeat) -> Result<Report> {
+    let named = std::slice::from_ref(&args.solution);
+    let secrets = [named, args.search.reference.as_slice()].concat();
+    let session = Session::open(&args.problem, &args.judging, &secrets)?;
+    let evaluator = session.evaluator()?;
+    let Discovered { sources, passed_over } = session.solutions(named)?;
+    if let Some(folder) = args.save.as_ref().filter(|folder| folder.exists() && !folder.is_dir()) {
+        refuse!("--save needs a folder, and {} is not one", shown(folder));
+    }
+    let search = args.search.prepare(&session, &evaluator)?;
+    let explainer = session.explainer(&evaluator, Some(&search.cases.reference));
+
+    let bar = session.progress(search.max_cases.map(|cases| cases * sources.len()), "cases");
+    let (mut solutions, mut added) = (Vec::new(), Vec::new());
+    for source in &sources {
+        let evaluation = evaluator.evaluate(source, |solution| {
+            Ok(explainer.conclude(solution, search.run(solution, &|| bar.inc(1))?))
+        });
+        if let (Some(failure), Some(folder)) = (evaluation.failure(), &args.save) {
+            let saved = save(folder, "stress", "ans", &failure.shown).map_err(Into::into);
+            added.push(saved.map(|input| Addition { input, catches: vec![source.path.clone()] }));
+        }
+        let failed = evaluation.judged().filter(|judged| judged.failure.is_some());
+        let repeat = failed.map(|judged| repeat.reaching(search.seed, judged.cases));
+        solutions.push(session.entry(source, &evaluation, Role::Stressed { repeat }));
+    }
+    let (heading, work) = (session.heading(&evaluator), Work::Stress { seed: search.seed, added });
+    Ok(Results { heading, work, tests: TestSet::default(), passed_over, solutions }.into())
+}

@@ -1,0 +1,96 @@
+//! What became of one solution.
+
+use std::path::PathBuf;
+
+use knight_core::Diagram;
+use knight_gen::Hint;
+
+use super::{Measurement, Reason};
+use crate::build::CompileErrors;
+use crate::compare::Comparison;
+use crate::error::Error;
+use crate::sandbox::Refusal;
+use crate::task::{Limits, Test};
+use crate::verdict::Verdict;
+
+pub enum Evaluation {
+    /// Through no fault of its own.
+    NotJudged(Error),
+    CompileError(CompileErrors),
+    Judged(Judged),
+}
+
+pub struct Judged {
+    pub limits: Limits,
+    /// The fallback that it needed to build.
+    pub build_note: Option<String>,
+    /// Otherwise the cases were made for a search.
+    pub is_on_given_tests: bool,
+    pub cases: usize,
+    pub runs: Vec<Measurement>,
+    pub failure: Option<Box<Failure>>,
+}
+
+/// The first failure, explained.
+pub struct Failure {
+    /// The test as it came.
+    pub found: Test,
+    /// The smallest one that fails in the same way. The fields below are about this one.
+    pub shown: Test,
+    pub reason: Reason,
+    pub output: Vec<u8>,
+    pub stderr: String,
+    pub comparison: Comparison,
+    pub clues: Vec<Clue>,
+    /// A fresh run on the same input did something else.
+    pub is_unsteady: bool,
+    pub hint: Option<Hint>,
+    pub diagram: Option<Diagram>,
+}
+
+/// Something that was noticed about a failure, and may be its cause.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Clue {
+    /// It printed nothing, and its source names this input file.
+    ReadsFile(String),
+    /// It crashed after printing the right answer.
+    OutputWasRight,
+    Refused(Refusal),
+    /// This folder was left out of that environment variable.
+    Withheld {
+        folder: PathBuf,
+        variable: String,
+    },
+}
+
+impl Evaluation {
+    pub fn judged(&self) -> Option<&Judged> {
+        match self {
+            Self::Judged(judged) => Some(judged),
+            _ => None,
+        }
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        self.judged()?.failure.as_deref()
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        match self {
+            Self::NotJudged(_) => None,
+            Self::CompileError(_) => Some(Verdict::CE),
+            Self::Judged(judged) => Some(judged.verdict()),
+        }
+    }
+}
+
+impl Judged {
+    pub fn verdict(&self) -> Verdict {
+        self.failure.as_ref().map_or(Verdict::AC, |failure| failure.reason.verdict())
+    }
+
+    pub fn passed(&self) -> usize {
+        let failed = self.runs.iter().filter(|run| run.verdict != Verdict::AC).count();
+        self.cases - failed.max(self.failure.is_some().into())
+    }
+}

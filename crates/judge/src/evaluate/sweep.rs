@@ -1,0 +1,148 @@
+//! One solution against many tests in parallel, with the result of going through them in order.
+
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
+
+use super::{Outcome, SolutionRunner};
+use crate::error::{Error, Result};
+use crate::run::JobPool;
+use crate::sandbox::{Concurrency, Facts};
+use crate::task::Test;
+use crate::verdict::Verdict;
+
+/// A failing test, and what the solution did with it.
+pub struct Find {
+    pub index: usize,
+    pub test: Test,
+    pub outcome: Outcome,
+}
+
+/// One run on a given test, without its output.
+#[derive(Clone, Debug)]
+pub struct Measurement {
+    pub test: String,
+    pub verdict: Verdict,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory_kib: u64,
+}
+
+/// The tests of a sweep.
+#[derive(Clone, Copy)]
+pub enum Inputs<'a> {
+    /// Each run on these is listed.
+    Given(&'a [Test]),
+    /// Up to this many, each made from its index. `None` ends the sweep early.
+    New(usize, &'a (dyn Fn(usize) -> Result<Option<Test>> + Sync)),
+}
+
+pub struct SweepPlan<'a> {
+    pub inputs: Inputs<'a>,
+    /// Whether a verdict makes later tests needless.
+    pub ends_at: &'a (dyn Fn(Verdict) -> bool + Sync),
+    pub on_run: &'a (dyn Fn() + Sync),
+}
+
+pub struct Sweep {
+    pub is_on_given_tests: bool,
+    /// How many tests count: all up to the one that ended it.
+    pub cases: usize,
+    pub runs: Vec<Measurement>,
+    /// The first failure. Only its output is kept, so memory stays bounded.
+    pub find: Option<Find>,
+}
+
+#[derive(Default)]
+struct Tally {
+    judged: usize,
+    runs: Vec<(usize, Measurement)>,
+    find: Option<Find>,
+    error: Option<(usize, Error)>,
+}
+
+struct SweepState<'a> {
+    solution: &'a SolutionRunner<'a>,
+    plan: &'a SweepPlan<'a>,
+    concurrency: Concurrency,
+    /// The first test that ends the sweep. Later ones that were already running do not count.
+    last: AtomicUsize,
+    /// Held while a close call is run again, so that the others can see whether theirs still matters.
+    rerunning: Mutex<()>,
+    tally: Mutex<Tally>,
+}
+
+pub fn sweep(solution: &SolutionRunner, pool: &JobPool, plan: &SweepPlan) -> Result<Sweep> {
+    let concurrency = if pool.jobs == 1 { Concurrency::Alone } else { Concurrency::Shared };
+    let (rerunning, tally) = Default::default();
+    let state =
+        SweepState { solution, plan, concurrency, last: usize::MAX.into(), rerunning, tally };
+    let (count, is_on_given_tests) = match plan.inputs {
+        Inputs::Given(tests) => (tests.len(), true),
+        Inputs::New(count, _) => (count, false),
+    };
+    pool.spread(count, |index| match state.step(index) {
+        Ok(flow) => flow,
+        Err(error) => {
+            let first = &mut state.tally.lock().unwrap().error;
+            if first.as_ref().is_none_or(|(earlier, _)| index < *earlier) {
+                *first = Some((index, error));
+            }
+            ControlFlow::Break(())
+        }
+    });
+
+    let Tally { judged, mut runs, find, error } = state.tally.into_inner().unwrap();
+    let last = state.last.into_inner();
+    if let Some((_, error)) = error.filter(|(index, _)| *index < last) {
+        return Err(error);
+    }
+    runs.retain(|(index, _)| *index <= last);
+    runs.sort_by_key(|(index, _)| *index);
+    let runs = runs.into_iter().map(|(_, run)| run).collect();
+    Ok(Sweep { is_on_given_tests, cases: judged.min(last.saturating_add(1)), runs, find })
+}
+
+impl SweepState<'_> {
+    fn step(&self, index: usize) -> Result<ControlFlow<()>> {
+        let test = match self.plan.inputs {
+            Inputs::Given(tests) => Cow::Borrowed(&tests[index]),
+            Inputs::New(_, make) => match make(index)? {
+                Some(test) => Cow::Owned(test),
+                None => return Ok(ControlFlow::Break(())),
+            },
+        };
+        let outcome = self.solution.judge(&test, self.concurrency)?;
+        if self.concurrency == Concurrency::Alone || !outcome.is_close_call() {
+            return Ok(self.record(index, test, outcome));
+        }
+        let _turn = self.rerunning.lock();
+        let matters = index < self.last.load(SeqCst);
+        let outcome =
+            if matters { self.solution.judge(&test, Concurrency::Alone)? } else { outcome };
+        Ok(self.record(index, test, outcome))
+    }
+
+    fn record(&self, index: usize, test: Cow<Test>, outcome: Outcome) -> ControlFlow<()> {
+        let verdict = outcome.verdict();
+        let ends = (self.plan.ends_at)(verdict);
+        if ends {
+            self.last.fetch_min(index, SeqCst);
+        }
+        (self.plan.on_run)();
+
+        let mut tally = self.tally.lock().unwrap();
+        tally.judged += 1;
+        if let Inputs::Given(_) = self.plan.inputs {
+            let Facts { cpu, wall, memory_kib, .. } = outcome.facts;
+            let run = Measurement { test: test.name.clone(), verdict, cpu, wall, memory_kib };
+            tally.runs.push((index, run));
+        }
+        if verdict != Verdict::AC && tally.find.as_ref().is_none_or(|find| index < find.index) {
+            tally.find = Some(Find { index, test: test.into_owned(), outcome });
+        }
+        if ends { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}

@@ -1,0 +1,138 @@
+//! Turns a failing test into a small, confirmed failure with its likely cause.
+//!
+//! The verdict is settled by now, so an error here only ends the search.
+
+mod clues;
+
+use std::time::{Duration, Instant};
+
+use knight_gen::{Hint, Observed};
+
+use crate::compare::only_blanks_differ;
+use crate::error::Result;
+use crate::evaluate::{
+    Failure, Find, InputValidators, Judged, Outcome, Reference, SolutionRunner, Sweep,
+};
+use crate::sandbox::Concurrency;
+use crate::task::{Task, Test};
+use crate::verdict::Verdict;
+
+const SHRINK_BUDGET: Duration = Duration::from_secs(4);
+const HINT_BUDGET: Duration = Duration::from_secs(15);
+const CONFIRMING_RUNS: usize = 3;
+const MAX_PROBE_BYTES: usize = 1 << 20;
+
+pub struct Explainer<'a> {
+    pub task: &'a Task,
+    pub validators: &'a InputValidators<'a>,
+    /// Answers smaller inputs. Without it, a failing input is shown as it was found.
+    pub reference: Option<&'a Reference<'a>>,
+}
+
+impl Explainer<'_> {
+    /// The result of `sweep`, with its failure explained.
+    pub fn conclude(&self, solution: &SolutionRunner, sweep: Sweep) -> Judged {
+        let Sweep { is_on_given_tests, cases, runs, find } = sweep;
+        let failure = find.and_then(|find| self.explain(solution, find)).map(Box::new);
+        let build_note = solution.info.note.clone();
+        Judged { limits: solution.limits, build_note, is_on_given_tests, cases, runs, failure }
+    }
+
+    /// The smallest valid test found from `test` that `fails`, with the same settings.
+    pub fn shrink(&self, test: &Test, mut fails: impl FnMut(&Test) -> Result<bool>) -> Test {
+        let mut smallest = test.clone();
+        let (Some(shrinker), Some(reference)) = (&self.task.shrinker, self.reference) else {
+            return smallest;
+        };
+        let started = Instant::now();
+        shrinker.shrink(&test.input, &mut |input| {
+            if started.elapsed() >= SHRINK_BUDGET {
+                return None;
+            }
+            let unanswered =
+                Test { input: input.to_vec(), settings: test.settings.clone(), ..Test::default() };
+            if self.validators.fault(&unanswered).ok()?.is_some() {
+                return Some(false);
+            }
+            let candidate =
+                reference.test_on(test.name.clone(), unanswered.input, &test.settings).ok()?;
+            let is_failing = fails(&candidate).ok()?;
+            if is_failing {
+                smallest = candidate;
+            }
+            Some(is_failing)
+        });
+        smallest
+    }
+
+    fn explain(&self, solution: &SolutionRunner, find: Find) -> Option<Failure> {
+        let Find { test: found, mut outcome, .. } = find;
+        let verdict = outcome.verdict();
+        // Each further time-out would cost seconds, and a smaller input seldom times out.
+        let is_slow = verdict == Verdict::TLE;
+        let shown = match is_slow {
+            true => found.clone(),
+            false => self.shrink(&found, |candidate| {
+                let tried = solution.judge(candidate, Concurrency::Shared)?;
+                let fails_alike = tried.verdict() == verdict;
+                if fails_alike {
+                    outcome = tried;
+                }
+                Ok(fails_alike)
+            }),
+        };
+        let is_unsteady = !is_slow && is_unsteady(solution, &shown, &outcome);
+        let comparison = solution.checker.comparison(&shown);
+        let line = comparison.first_difference(&shown.answer, &outcome.output);
+        let illustrator = self.task.illustrator.as_ref().filter(|_| !is_slow);
+        Some(Failure {
+            hint: if is_unsteady { None } else { self.hint(solution, &shown, &outcome) },
+            diagram: illustrator.and_then(|illustrator| illustrator.diagram(&shown.input, line)),
+            clues: clues::of(solution, &shown, &outcome),
+            stderr: solution.info.renames.apply(&outcome.facts.stderr),
+            reason: outcome.reason?,
+            output: outcome.output,
+            found,
+            shown,
+            comparison,
+            is_unsteady,
+        })
+    }
+
+    fn hint(&self, solution: &SolutionRunner, test: &Test, outcome: &Outcome) -> Option<Hint> {
+        if !matches!(outcome.verdict(), Verdict::WA | Verdict::RE)
+            || only_blanks_differ(&test.answer, &outcome.output)
+        {
+            return None;
+        }
+        let started = Instant::now();
+        self.task.hinter.as_ref()?.hint(&test.input, &mut |input| {
+            if started.elapsed() >= HINT_BUDGET {
+                return Observed::Other;
+            }
+            let Ok(mut probe) = solution.probe(input, test) else { return Observed::Other };
+            probe.output.truncate(MAX_PROBE_BYTES);
+            match probe.verdict() {
+                Verdict::AC => Observed::Output(probe.output),
+                Verdict::RE => Observed::Crash,
+                _ => Observed::Other,
+            }
+        })
+    }
+}
+
+/// Whether a fresh run on `test` does something else.
+fn is_unsteady(solution: &SolutionRunner, test: &Test, first: &Outcome) -> bool {
+    let is_wrong = first.verdict() == Verdict::WA;
+    for _ in 0..if is_wrong { CONFIRMING_RUNS } else { 1 } {
+        if let Ok(again) = solution.judge(test, Concurrency::Shared)
+            && (again.verdict() != first.verdict() || (is_wrong && again.output != first.output))
+        {
+            return true;
+        }
+    }
+    false
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,80 @@
+//! Explanations on a task made of single parts: echo a word, which the solution gets wrong.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+use super::*;
+use crate::evaluate::tests::{solution, test, until_a_failure};
+use crate::evaluate::{Checker, Clue};
+use crate::run::fake::{exits, helper};
+use crate::task::{Settings, Shrinker};
+
+/// Offers each shorter start of the input.
+struct Shorten;
+
+impl Shrinker for Shorten {
+    fn shrink(&self, input: &[u8], fails: &mut dyn FnMut(&[u8]) -> Option<bool>) {
+        for length in (1..input.len()).rev() {
+            fails(&input[..length]);
+        }
+    }
+}
+
+fn explained(solution: &SolutionRunner, test: Test, validators: &InputValidators) -> Failure {
+    let mut task = Task::default();
+    task.shrinker = Some(Arc::new(Shorten));
+    let reference = Reference::Program(helper(|call| exits(0, call.input)));
+    let explainer = Explainer { task: &task, validators, reference: Some(&reference) };
+    let sweep = until_a_failure(solution, &[test], 1).unwrap();
+    *explainer.conclude(solution, sweep).failure.unwrap()
+}
+
+#[test]
+fn shrinking_keeps_the_verdict() {
+    let flawed =
+        solution(&Checker::Comparison, |call| exits((call.input.len() < 3).into(), "wrong"));
+    let failure = explained(&flawed, test("knight", "knight"), &InputValidators::default());
+    assert_eq!(
+        [failure.found.input, failure.shown.input, failure.shown.answer],
+        [&b"knight"[..], b"kni", b"kni"]
+    );
+    assert!(!failure.is_unsteady);
+}
+
+#[test]
+fn shrinking_keeps_the_tests_settings_and_obeys_the_input_validators() {
+    let settings = Settings {
+        arguments: vec!["--hard".into()],
+        input_validator_arguments: [(String::new(), vec!["4".into()])].into(),
+        ..Settings::default()
+    };
+    let at_least = helper(|call| {
+        exits(if call.input.len() >= call.arguments[0].parse().unwrap() { 42 } else { 43 }, "")
+    });
+    let validators = InputValidators { programs: vec![at_least], skipped: Vec::new() };
+    let flawed = solution(&Checker::Comparison, |call| {
+        exits(0, if call.arguments.is_empty() { call.input } else { b"wrong" })
+    });
+    let test = Test { settings: settings.into(), ..test("knight", "knight") };
+    assert_eq!(explained(&flawed, test, &validators).shown.input, b"knig");
+}
+
+#[test]
+fn a_program_that_changes_its_output_is_unsteady() {
+    let runs = AtomicUsize::new(0);
+    let flawed =
+        solution(&Checker::Comparison, |_| exits(0, runs.fetch_add(1, SeqCst).to_string()));
+    assert!(explained(&flawed, test("k", "k"), &InputValidators::default()).is_unsteady);
+}
+
+#[test]
+fn clues_come_only_with_the_failure_that_they_fit() {
+    let clues = |code, output: &'static str| {
+        let mut flawed = solution(&Checker::Comparison, move |_| exits(code, output));
+        flawed.info.named_input = Some("in.txt".into());
+        explained(&flawed, test("k", "k"), &InputValidators::default()).clues
+    };
+    assert_eq!(clues(0, ""), [Clue::ReadsFile("in.txt".into())]);
+    assert_eq!(clues(1, "k"), [Clue::OutputWasRight]);
+    assert_eq!((clues(0, "x"), clues(1, "x")), (vec![], vec![]));
+}

@@ -1,0 +1,17 @@
+//! The inside of the `judge` command. Only the command is stable; `docs/architecture.md` has the map.
+
+#[cfg(not(unix))]
+compile_error!("judge needs a Unix system; on Windows, use WSL");
+
+pub mod build;
+pub mod cli;
+mod compare;
+pub mod error;
+mod evaluate;
+mod explain;
+mod report;
+mod run;
+pub mod sandbox;
+mod search;
+mod task;
+mod verdict;

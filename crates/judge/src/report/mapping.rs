@@ -1,0 +1,198 @@
+//! From what a command found to the report.
+
+use std::path::{Path, PathBuf};
+
+use knight_gen::support::terminal::spelled;
+
+use super::excerpt;
+use super::message::message;
+use super::schema::{
+    AddedTest, CommandName, Expectation, FailureEntry, PassedOver, Report, SCHEMA, SolutionEntry,
+    TestRun,
+};
+use crate::build::language::Language;
+use crate::error::{Error, Exit};
+use crate::evaluate::{Evaluation, Failure, Measurement};
+use crate::task::{Submission, TestSet};
+use crate::verdict::Verdict;
+
+/// All that a command found.
+pub struct Results {
+    pub heading: Heading,
+    pub work: Work,
+    pub tests: TestSet,
+    /// Files among the solutions that were not judged, each with the reason.
+    pub passed_over: Vec<(PathBuf, String)>,
+    /// Each was mapped as soon as it was judged, which cuts its texts to size.
+    pub solutions: Vec<SolutionEntry>,
+}
+
+pub struct Heading {
+    pub problem: String,
+    pub is_contained: bool,
+    pub notes: Vec<String>,
+}
+
+/// The command, with what only it has. `added` holds each attempt to save a test.
+pub enum Work {
+    Test,
+    Verify,
+    Stress { seed: u64, added: Vec<Result<Addition, Error>> },
+    Harden { seed: u64, added: Vec<Result<Addition, Error>> },
+}
+
+/// A test that was saved, and the solutions that it catches.
+pub struct Addition {
+    pub input: PathBuf,
+    pub catches: Vec<PathBuf>,
+}
+
+/// Why a solution was judged.
+pub enum Role<'a> {
+    Tested,
+    Verified(&'a Submission),
+    /// With the command that repeats its find, if there is one.
+    Stressed {
+        repeat: Option<String>,
+    },
+    Hardened,
+}
+
+impl From<Results> for Report {
+    fn from(Results { heading, work, tests, passed_over, solutions }: Results) -> Self {
+        let (command, seed, added) = match work {
+            Work::Test => (CommandName::Test, None, Vec::new()),
+            Work::Verify => (CommandName::Verify, None, Vec::new()),
+            Work::Stress { seed, added } => (CommandName::Stress, Some(seed), added),
+            Work::Harden { seed, added } => (CommandName::Harden, Some(seed), added),
+        };
+        let errors = || added.iter().filter_map(|attempt| attempt.as_ref().err());
+        let added_test = |Addition { input, catches }: &Addition| AddedTest {
+            path: spelled(input),
+            catches: catches.iter().map(|path| spelled(path)).collect(),
+        };
+        let passed_over = passed_over.into_iter();
+        Self {
+            schema: SCHEMA,
+            command,
+            problem: heading.problem,
+            sandbox: heading.is_contained,
+            seed,
+            notes: [heading.notes, tests.notes, errors().map(Error::to_string).collect()].concat(),
+            faults: tests.faults,
+            passed_over: passed_over
+                .map(|(path, reason)| PassedOver { path: spelled(&path), reason })
+                .collect(),
+            added_tests: added.iter().flatten().map(added_test).collect(),
+            test_names: tests.tests.into_iter().map(|test| test.name).collect(),
+            solutions,
+            trouble: errors().map(Error::exit).max().unwrap_or(Exit::Done),
+        }
+    }
+}
+
+impl SolutionEntry {
+    pub fn new(
+        path: &Path,
+        language: Option<&Language>,
+        evaluation: &Evaluation,
+        role: Role,
+    ) -> Self {
+        let known = Self {
+            path: spelled(path),
+            language: language.map(|language| language.name.clone()),
+            verdict: evaluation.verdict(),
+            ..Self::of_role(role, evaluation)
+        };
+        match evaluation {
+            Evaluation::NotJudged(error) => Self {
+                reason: Some(error.to_string()),
+                trouble: Some(error.exit()),
+                lacks_tool: matches!(error, Error::MissingTool(_)),
+                ..known
+            },
+            Evaluation::CompileError(errors) => {
+                let first = errors.first().map_or(errors.messages.as_str(), |(_, line)| line);
+                Self {
+                    compile_error: Some(excerpt::first_errors(errors)),
+                    first_error: excerpt::head(first, 1).into_iter().next(),
+                    ..known
+                }
+            }
+            Evaluation::Judged(judged) => Self {
+                cases: judged.cases,
+                passed: judged.passed(),
+                time_limit_ms: Some(judged.limits.time.as_millis() as u64),
+                memory_limit_mib: Some(judged.limits.memory_mib),
+                build_note: judged.build_note.clone(),
+                tests: judged.runs.iter().map(TestRun::from).collect(),
+                failure: judged.failure.as_deref().map(FailureEntry::from),
+                ..known
+            },
+        }
+    }
+
+    fn of_role(role: Role, evaluation: &Evaluation) -> Self {
+        let blank = Self::default();
+        match role {
+            Role::Tested => blank,
+            Role::Stressed { repeat } => Self { repeat, ..blank },
+            Role::Hardened => {
+                let passed_given_tests =
+                    evaluation.judged().map(|judged| !judged.is_on_given_tests);
+                Self { passed_given_tests, ..blank }
+            }
+            Role::Verified(submission) => {
+                let runs = evaluation.judged().into_iter().flat_map(|judged| &judged.runs);
+                let verdicts: Vec<_> = runs.map(|run| run.verdict).collect();
+                let met = evaluation.verdict().map(|_| submission.is_met_by(&verdicts));
+                Self {
+                    expectation: Some(Expectation { folder: submission.folder.clone(), met }),
+                    ..blank
+                }
+            }
+        }
+    }
+}
+
+impl From<&Measurement> for TestRun {
+    fn from(run: &Measurement) -> Self {
+        let [cpu_ms, wall_ms] = [run.cpu, run.wall].map(|time| time.as_micros() as f64 / 1000.0);
+        Self {
+            name: run.test.clone(),
+            verdict: run.verdict,
+            cpu_ms,
+            wall_ms,
+            memory_kib: run.memory_kib,
+        }
+    }
+}
+
+impl From<&Failure> for FailureEntry {
+    fn from(failure: &Failure) -> Self {
+        let Failure { found, shown, output, comparison, hint, .. } = failure;
+        let shows_output = matches!(failure.reason.verdict(), Verdict::WA | Verdict::RE)
+            && !comparison.accepts(&shown.answer, output);
+        Self {
+            test: found.name.clone(),
+            message: message(&failure.reason, &failure.clues),
+            input: excerpt::start(&shown.input),
+            expected: excerpt::start(&shown.answer),
+            actual: excerpt::start(output),
+            truncated: [&shown.input, &shown.answer, output]
+                .iter()
+                .any(|text| text.len() > excerpt::MAX_BYTES),
+            stderr: failure.stderr.clone(),
+            shrunk: shown.input != found.input,
+            unsteady: failure.is_unsteady,
+            hint: hint.as_ref().map(|hint| hint.sentence.clone()),
+            mistake: hint.as_ref().map(|hint| hint.name.clone()),
+            diff: if shows_output {
+                excerpt::diff(&shown.answer, output, *comparison)
+            } else {
+                Vec::new()
+            },
+            diagram: failure.diagram.clone(),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The report. Its serialised form is the JSON format that `docs/reports.md` describes. Only
+//! `mapping` makes one, and the formats only read it.
+
+use knight_core::Diagram;
+use serde::Serialize;
+
+use super::excerpt::DiffLine;
+use crate::error::Exit;
+use crate::verdict::Verdict;
+
+pub(super) const SCHEMA: u32 = 1;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CommandName {
+    Test,
+    Stress,
+    Harden,
+    Verify,
+}
+
+#[derive(Serialize)]
+pub struct Report {
+    pub(super) schema: u32,
+    pub(super) command: CommandName,
+    pub(super) problem: String,
+    pub(super) sandbox: bool,
+    pub(super) seed: Option<u64>,
+    pub(super) notes: Vec<String>,
+    pub(super) faults: Vec<String>,
+    pub(super) passed_over: Vec<PassedOver>,
+    pub(super) added_tests: Vec<AddedTest>,
+    pub(super) test_names: Vec<String>,
+    pub(super) solutions: Vec<SolutionEntry>,
+    /// For an error that came after the verdicts, which still stand.
+    #[serde(skip)]
+    pub(super) trouble: Exit,
+}
+
+#[derive(Serialize)]
+pub struct PassedOver {
+    pub(super) path: String,
+    pub(super) reason: String,
+}
+
+#[derive(Serialize)]
+pub struct AddedTest {
+    pub(super) path: String,
+    pub(super) catches: Vec<String>,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct SolutionEntry {
+    pub(super) path: String,
+    pub(super) language: Option<String>,
+    pub(super) verdict: Option<Verdict>,
+    pub(super) reason: Option<String>,
+    pub(super) cases: usize,
+    pub(super) passed: usize,
+    pub(super) time_limit_ms: Option<u64>,
+    pub(super) memory_limit_mib: Option<u64>,
+    pub(super) build_note: Option<String>,
+    pub(super) compile_error: Option<String>,
+    pub(super) expectation: Option<Expectation>,
+    pub(super) passed_given_tests: Option<bool>,
+    pub(super) repeat: Option<String>,
+    pub(super) tests: Vec<TestRun>,
+    pub(super) failure: Option<FailureEntry>,
+    /// The line of `compile_error` that says most.
+    #[serde(skip)]
+    pub(super) first_error: Option<String>,
+    /// What having no verdict means for the exit code.
+    #[serde(skip)]
+    pub(super) trouble: Option<Exit>,
+    #[serde(skip)]
+    pub(super) lacks_tool: bool,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Expectation {
+    pub(super) folder: String,
+    pub(super) met: Option<bool>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct TestRun {
+    pub(super) name: String,
+    pub(super) verdict: Verdict,
+    pub(super) cpu_ms: f64,
+    pub(super) wall_ms: f64,
+    pub(super) memory_kib: u64,
+}
+
+#[derive(Clone, Serialize)]
+pub struct FailureEntry {
+    pub(super) test: String,
+    pub(super) message: String,
+    pub(super) input: String,
+    pub(super) expected: String,
+    pub(super) actual: String,
+    pub(super) truncated: bool,
+    pub(super) stderr: String,
+    pub(super) shrunk: bool,
+    pub(super) unsteady: bool,
+    pub(super) hint: Option<String>,
+    pub(super) mistake: Option<String>,
+    #[serde(skip)]
+    pub(super) diff: Vec<DiffLine>,
+    #[serde(skip)]
+    pub(super) diagram: Option<Diagram>,
+}
+
+impl Report {
+    pub fn exit(&self) -> Exit {
+        let of_solution = |solution: &SolutionEntry| match solution.trouble {
+            Some(_) if solution.is_skipped() => Exit::Done,
+            Some(trouble) => trouble,
+            None if solution.is_as_wanted() || self.command == CommandName::Harden => Exit::Done,
+            None => Exit::Rejected,
+        };
+        let of_tests = if self.faults.is_empty() { Exit::Done } else { Exit::Rejected };
+        self.solutions.iter().map(of_solution).fold(of_tests.max(self.trouble), Exit::max)
+    }
+}
+
+impl SolutionEntry {
+    pub fn is_interrupted(&self) -> bool {
+        self.trouble == Some(Exit::Interrupted)
+    }
+
+    /// Whether it is a package's submission that has no compiler here.
+    pub fn is_skipped(&self) -> bool {
+        self.lacks_tool && self.expectation.is_some()
+    }
+
+    /// Whether it is accepted or, in a package, has the verdict that is expected of it.
+    pub fn is_as_wanted(&self) -> bool {
+        self.expectation
+            .as_ref()
+            .map_or(self.verdict == Some(Verdict::AC), |expected| expected.met == Some(true))
+    }
+
+    pub fn slowest_ms(&self) -> Option<f64> {
+        self.tests.iter().map(|run| run.cpu_ms).reduce(f64::max)
+    }
+
+    pub fn peak_kib(&self) -> Option<u64> {
+        self.tests.iter().map(|run| run.memory_kib).max()
+    }
+}

@@ -1,0 +1,32 @@
+//! Functions in place of programs, for tests that start no process.
+
+use std::time::Duration;
+
+use super::{Execution, Helper, Invocation, Runner};
+use crate::error::Result;
+use crate::sandbox::{End, Facts};
+
+impl<F: Fn(&Invocation) -> Result<Execution> + Sync> Runner for F {
+    fn run(&self, call: &Invocation) -> Result<Execution> {
+        self(call)
+    }
+}
+
+pub fn helper<'a>(run: impl Fn(&Invocation) -> Execution + Sync + 'a) -> Helper<'a> {
+    Helper { path: "helper.c".into(), runner: Box::new(move |call: &Invocation| Ok(run(call))) }
+}
+
+/// A run that took nothing, printed `output` and ended with `code`.
+pub fn exits(code: i32, output: impl Into<Vec<u8>>) -> Execution {
+    let facts = Facts {
+        end: End::Exited(code),
+        stopped: None,
+        cpu: Duration::ZERO,
+        wall: Duration::ZERO,
+        memory_kib: 0,
+        stderr: String::new(),
+        stderr_bytes: 0,
+        calls: None,
+    };
+    Execution { facts, output: output.into(), inherited_limit: None }
+}

@@ -1,0 +1,76 @@
+//! Chooses few tests that catch many solutions.
+
+use std::collections::BTreeSet;
+
+use knight_gen::fewest_covering;
+use knight_gen::support::terminal::shown;
+
+use crate::build::{Built, SourceTree};
+use crate::error::{Result, fail};
+use crate::evaluate::{Evaluator, Inputs, SolutionRunner, SweepPlan, sweep};
+use crate::explain::Explainer;
+use crate::sandbox::Concurrency;
+use crate::task::Test;
+use crate::verdict::Verdict;
+
+/// Few of `candidates` that together catch all of `broken`, each shrunk as far as its part allows,
+/// and each with the numbers of the solutions that it catches.
+pub fn fewest_tests(
+    evaluator: &Evaluator,
+    explainer: &Explainer,
+    broken: &[&SourceTree],
+    mut candidates: Vec<Test>,
+) -> Result<Vec<(Test, BTreeSet<usize>)>> {
+    candidates.sort_by(|a, b| (a.input.len(), &a.input).cmp(&(b.input.len(), &b.input)));
+    candidates.dedup_by(|a, b| a.input == b.input);
+    let mut chosen = Vec::new();
+    for (number, part) in fewest_covering(&catches(evaluator, broken, &candidates)?) {
+        let solutions = part.into_iter().map(|solution| prepare(evaluator, broken[solution]));
+        let solutions = solutions.collect::<Result<Vec<_>>>()?;
+        let (test, catches_part) = (&candidates[number], |test: &Test| fails_all(&solutions, test));
+        chosen.push(if catches_part(test)? {
+            explainer.shrink(test, catches_part)
+        } else {
+            test.clone()
+        });
+    }
+    let caught = catches(evaluator, broken, &chosen)?;
+    Ok(chosen.into_iter().zip(caught).collect())
+}
+
+fn prepare<'a>(evaluator: &'a Evaluator, source: &SourceTree) -> Result<SolutionRunner<'a>> {
+    match evaluator.prepare(source)? {
+        Built::Ready(solution) => Ok(solution),
+        Built::Rejected(_) => fail!("{} no longer builds", shown(&source.path)),
+    }
+}
+
+/// For each of `tests`, the numbers of the solutions that fail it.
+fn catches(
+    evaluator: &Evaluator,
+    sources: &[&SourceTree],
+    tests: &[Test],
+) -> Result<Vec<BTreeSet<usize>>> {
+    let plan = SweepPlan { inputs: Inputs::Given(tests), ends_at: &|_| false, on_run: &|| () };
+    let runs = evaluator.pool.map(sources, |source| {
+        sweep(&prepare(evaluator, source)?, &evaluator.pool, &plan).map(|sweep| sweep.runs)
+    });
+    let runs = runs.into_iter().collect::<Result<Vec<_>>>()?;
+    let caught = |test: usize| {
+        (0..runs.len()).filter(|&one| runs[one][test].verdict != Verdict::AC).collect()
+    };
+    Ok((0..tests.len()).map(caught).collect())
+}
+
+/// Shrinking does not chase time-outs, so one of those does not count.
+fn fails_all(solutions: &[SolutionRunner], test: &Test) -> Result<bool> {
+    for solution in solutions {
+        if matches!(
+            solution.judge(test, Concurrency::Shared)?.verdict(),
+            Verdict::AC | Verdict::TLE
+        ) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,68 @@
+//! The parts that a built-in problem supplies.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use knight_core::{Diagram, Mode};
+use knight_gen::{Generator, Hint, Observed};
+
+use super::parts::{CaseMaker, Hinter, Illustrator, InputParser, Shrinker, Solver};
+use super::{OwnTests, ReferenceSource, Task};
+
+struct BuiltIn(&'static dyn Generator);
+
+pub fn named(name: &str) -> Option<Task> {
+    knight_gen::generator(name).map(task)
+}
+
+pub fn task(generator: &'static dyn Generator) -> Task {
+    let parts = Arc::new(BuiltIn(generator));
+    Task {
+        limits: generator.limits().into(),
+        own_tests: OwnTests::DefaultSuite(generator),
+        input_parser: Some(parts.clone()),
+        reference: Some(ReferenceSource::InProcess(parts.clone())),
+        case_maker: Some(parts.clone()),
+        shrinker: Some(parts.clone()),
+        hinter: Some(parts.clone()),
+        illustrator: Some(parts),
+        ..Task::default()
+    }
+}
+
+impl InputParser for BuiltIn {
+    fn canonical(&self, input: &[u8], mode: Mode) -> Result<Vec<u8>> {
+        Ok(self.0.problem().canonical(input, mode)?.into())
+    }
+}
+
+impl Solver for BuiltIn {
+    fn answer(&self, input: &[u8]) -> Result<Vec<u8>> {
+        Ok(self.0.problem().answer(input)?)
+    }
+}
+
+impl CaseMaker for BuiltIn {
+    fn case(&self, seed: u64, index: u64) -> (String, Vec<u8>) {
+        let case = self.0.stress_case(seed, index);
+        (case.name, case.input.into())
+    }
+}
+
+impl Shrinker for BuiltIn {
+    fn shrink(&self, input: &[u8], fails: &mut dyn FnMut(&[u8]) -> Option<bool>) {
+        self.0.shrink(input, fails);
+    }
+}
+
+impl Hinter for BuiltIn {
+    fn hint(&self, input: &[u8], run: &mut dyn FnMut(&[u8]) -> Observed) -> Option<Hint> {
+        self.0.diagnose(input, run)
+    }
+}
+
+impl Illustrator for BuiltIn {
+    fn diagram(&self, input: &[u8], line: usize) -> Option<Diagram> {
+        self.0.problem().diagram(input, line)
+    }
+}

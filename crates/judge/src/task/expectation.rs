@@ -1,0 +1,70 @@
+//! A solution that comes with its problem, and the verdicts that are expected of it.
+
+use serde::Deserialize;
+
+use crate::build::SourceTree;
+use crate::verdict::Verdict;
+
+/// The four verdicts that the package format knows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[allow(clippy::upper_case_acronyms, reason = "these are their names in the format")]
+pub(super) enum VerdictClass {
+    AC,
+    WA,
+    TLE,
+    RTE,
+}
+use VerdictClass::*;
+
+impl VerdictClass {
+    fn of(verdict: Verdict) -> Option<Self> {
+        match verdict {
+            Verdict::AC => Some(AC),
+            Verdict::WA => Some(WA),
+            Verdict::TLE => Some(TLE),
+            Verdict::RE | Verdict::MLE | Verdict::OLE => Some(RTE),
+            Verdict::CE => None,
+        }
+    }
+}
+
+/// Every test's verdict must be permitted, and at least one must be required.
+#[derive(Clone)]
+pub(super) struct Expected {
+    pub permitted: Vec<VerdictClass>,
+    pub required: Vec<VerdictClass>,
+}
+
+pub struct Submission {
+    pub source: SourceTree,
+    /// The name of its folder under `submissions/`.
+    pub folder: String,
+    pub(super) rules: Vec<Expected>,
+}
+
+impl Submission {
+    fn permits(&self, verdict: Verdict) -> bool {
+        VerdictClass::of(verdict)
+            .is_some_and(|class| self.rules.iter().all(|rule| rule.permitted.contains(&class)))
+    }
+
+    fn is_required(rule: &Expected, verdict: Verdict) -> bool {
+        VerdictClass::of(verdict).is_some_and(|class| rule.required.contains(&class))
+    }
+
+    /// Whether judging can stop at `verdict`: it is not permitted, or it is the time-out that
+    /// was required, and each further one would cost seconds.
+    pub fn is_settled_by(&self, verdict: Verdict) -> bool {
+        !self.permits(verdict)
+            || (verdict == Verdict::TLE
+                && self.rules.iter().all(|rule| Self::is_required(rule, verdict)))
+    }
+
+    pub fn is_met_by(&self, verdicts: &[Verdict]) -> bool {
+        verdicts.iter().all(|&verdict| self.permits(verdict))
+            && self
+                .rules
+                .iter()
+                .all(|rule| verdicts.iter().any(|&verdict| Self::is_required(rule, verdict)))
+    }
+}
