@@ -13,6 +13,9 @@ pub fn main() -> Result<()> {
         let name = generator.problem().name();
         let picks = root().join(format!("crates/gen/src/problems/suites/{name}.txt"));
         fs::write(picks, generator.pin_default_suite())?;
+        if generator.assets().is_none() {
+            continue;
+        }
 
         let folder = root().join("testdata").join(name);
         if folder.exists() {
@@ -38,6 +41,9 @@ mod tests {
             let advice = format!("{name} has drifted: run `cargo xtask refresh`");
             let suite = generator.default_suite();
             assert!(suite == generator.set(DEFAULT_SEED, None).0, "{advice}");
+            if generator.assets().is_none() {
+                continue;
+            }
 
             let folder = root().join("testdata").join(name);
             let files = package::files(generator, &suite, Format::V2025).unwrap();

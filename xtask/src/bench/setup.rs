@@ -66,9 +66,11 @@ pub fn print_row(
 }
 
 pub fn is_installed(peer: &str) -> bool {
-    which::which(peer)
-        .inspect_err(|_| eprintln!("{peer} is not on PATH; its row is left out"))
-        .is_ok()
+    let is_found = which::which(peer).is_ok();
+    if !is_found {
+        eprintln!("{peer} is not on PATH; its row is left out");
+    }
+    is_found
 }
 
 pub fn gather() -> &'static dyn Generator {

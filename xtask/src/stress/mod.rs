@@ -30,7 +30,7 @@ pub struct Args {
 
 /// A difference, and how many boards a run needs to meet it again.
 #[derive(Debug)]
-struct Find {
+struct Disagreement {
     input: String,
     error: anyhow::Error,
     cases: u64,
@@ -46,19 +46,19 @@ pub fn main(args: &Args) -> bool {
         Ok(covered) => {
             println!("{covered}\nNo difference in {:.1?}, with seed {seed}.", started.elapsed())
         }
-        Err(Find { input, error, cases }) => println!(
+        Err(Disagreement { input, error, cases }) => println!(
             "Difference: {error}\n\n{input}\nRepeat with: cargo xtask stress --seed {seed} --cases {cases}"
         ),
     }
     checked.is_ok()
 }
 
-fn queries() -> Result<String, Find> {
+fn queries() -> Result<String, Disagreement> {
     let names = || ('a'..='h').flat_map(|file| (1..=8).map(move |rank| format!("{file}{rank}")));
     let lines: Vec<String> =
         names().flat_map(|a| names().map(move |b| format!("{a} {b}\n"))).collect();
     for input in &lines {
-        guarded(|| checks::query(input)).map_err(|error| Find {
+        guarded(|| checks::query(input)).map_err(|error| Disagreement {
             input: input.clone(),
             error,
             cases: 0,
@@ -67,13 +67,13 @@ fn queries() -> Result<String, Find> {
     Ok(format!("moves      {} pairs, with their routes", lines.len()))
 }
 
-fn shapes(subject: Subject) -> Result<String, Find> {
+fn shapes(subject: Subject) -> Result<String, Disagreement> {
     let shapes: Vec<Shape> = Shape::all().collect();
     let bar = progress(Some(shapes.len() as u64), "shapes");
     let find = shapes.par_iter().with_max_len(1).find_map_first(|&shape| {
         bar.inc(1);
         let error = guarded(|| checks::shape(subject, shape)).err()?;
-        Some(Find { input: format!("a board of {shape}\n"), error, cases: 0 })
+        Some(Disagreement { input: format!("a board of {shape}\n"), error, cases: 0 })
     });
     let pairs: usize = shapes.iter().map(|shape| shape.area().pow(2)).sum();
     find.map_or(Ok(format!("distances  {pairs} pairs on {} shapes", shapes.len())), Err)
@@ -83,7 +83,12 @@ fn spelling(index: u64) -> &'static dyn Generator {
     generator(if index % 8 == 7 { "gather-spaced" } else { "gather" }).expect("both are built in")
 }
 
-fn boards(subject: Subject, args: &Args, seed: u64, started: Instant) -> Result<String, Find> {
+fn boards(
+    subject: Subject,
+    args: &Args,
+    seed: u64,
+    started: Instant,
+) -> Result<String, Disagreement> {
     let cases = args.cases.or(args.budget.is_none().then_some(DEFAULT_CASES));
     let (bar, cases) = (progress(cases, "boards"), cases.unwrap_or(u64::MAX));
     let check = |index: u64, input: &str| {
@@ -101,7 +106,11 @@ fn boards(subject: Subject, args: &Args, seed: u64, started: Instant) -> Result<
                 let small = spelling(done)
                     .shrink(test.input.as_bytes(), &mut |input| Some(check(input).is_err()));
                 let error = check(&small).err().unwrap_or(error);
-                Find { input: String::from_utf8_lossy(&small).into_owned(), error, cases: done + 1 }
+                Disagreement {
+                    input: String::from_utf8_lossy(&small).into_owned(),
+                    error,
+                    cases: done + 1,
+                }
             })?;
             impossible += u64::from(!solvable);
             families.extend(test.name.split_once('-').map(|(_, family)| family.to_owned()));
@@ -123,7 +132,7 @@ mod tests {
 
     use super::*;
 
-    fn run(subject: Subject) -> Result<String, Find> {
+    fn run(subject: Subject) -> Result<String, Disagreement> {
         boards(subject, &Args { cases: Some(60), budget: None, seed: None }, 1, Instant::now())
     }
 

@@ -69,7 +69,9 @@ impl Board {
     /// As [`Self::set`] does.
     pub fn new(shape: Shape, knights: impl IntoIterator<Item = Knight>) -> Self {
         let mut board = Self::empty(shape);
-        knights.into_iter().for_each(|knight| board.set(knight.square, knight.level));
+        for knight in knights {
+            board.set(knight.square, knight.level);
+        }
         board
     }
 

@@ -24,7 +24,9 @@ const SQUARE_BITS: u64 = 0x07_07_00_07_07;
 /// The answer's digit for each [`key`].
 static DIGITS: LazyLock<[u8; 4096]> = LazyLock::new(|| {
     let mut digits = [0; 4096];
-    Query::all().for_each(|query| digits[key(excess(query))] = b'0' + query.solve().jumps);
+    for query in Query::all() {
+        digits[key(excess(query))] = b'0' + query.solve().jumps;
+    }
     digits
 });
 

@@ -1,7 +1,5 @@
 //! A user's wishes for one case, such as its size.
 
-use std::collections::BTreeMap;
-
 use clap::builder::ValueParser;
 
 /// An option of `gen case` that some families obey.
@@ -18,20 +16,20 @@ pub struct Knob {
 
 /// The knobs that are set, each with its value as typed.
 #[derive(Clone, Debug, Default)]
-pub struct Knobs(BTreeMap<&'static str, String>);
+pub struct Knobs(Vec<(&'static str, String)>);
 
 impl Knobs {
     /// With the knob called `name` set to `value`.
     pub fn with(mut self, name: &'static str, value: impl ToString) -> Self {
-        self.0.insert(name, value.to_string());
+        self.0.push((name, value.to_string()));
         self
     }
 
     pub(crate) fn get(&self, knob: &Knob) -> Option<&str> {
-        self.0.get(knob.name).map(String::as_str)
+        self.0.iter().rfind(|(name, _)| *name == knob.name).map(|(_, value)| value.as_str())
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
-        self.0.keys().copied()
+        self.0.iter().map(|(name, _)| *name)
     }
 }

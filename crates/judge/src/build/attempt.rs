@@ -8,7 +8,7 @@ use knight_gen::support::files::{Links, walk};
 
 use super::cache::{Draft, Entry};
 use super::compile::{BuildContext, Compiler};
-use super::inputs::{self, Inputs};
+use super::inputs::{self, BuildInputs};
 use super::outcome::{Built, CompileErrors};
 use super::program::{environment, with_memory};
 use super::staged::Staged;
@@ -76,7 +76,7 @@ impl Attempt<'_> {
             None => self.might_read(context, headers),
         };
         read.extend(self.header.iter().flat_map(|entry| entry.inputs.paths.clone()));
-        draft.inputs = Inputs::new(read, started, &context.cache.root);
+        draft.inputs = BuildInputs::new(read, started, &context.cache.root);
         Ok(Built::Ready(draft))
     }
 

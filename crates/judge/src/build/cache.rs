@@ -18,7 +18,7 @@ use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::inputs::Inputs;
+use super::inputs::BuildInputs;
 use crate::sandbox::disk_usage;
 
 pub const MAX_BYTES: u64 = 1 << 30;
@@ -39,21 +39,21 @@ pub struct Cache {
 struct Seal {
     checksum: u32,
     note: Option<String>,
-    inputs: Inputs,
+    inputs: BuildInputs,
 }
 
 /// A finished build, which stays in place while this value lives.
 pub struct Entry {
     pub folder: PathBuf,
     pub note: Option<String>,
-    pub inputs: Inputs,
+    pub inputs: BuildInputs,
     _lock: File,
 }
 
 /// A build in the making.
 pub struct Draft {
     place: TempDir,
-    pub inputs: Inputs,
+    pub inputs: BuildInputs,
 }
 
 impl Draft {
@@ -121,7 +121,7 @@ impl Cache {
     }
 
     pub fn draft(&self) -> io::Result<Draft> {
-        let draft = Draft { place: self.temporary()?, inputs: Inputs::default() };
+        let draft = Draft { place: self.temporary()?, inputs: BuildInputs::default() };
         fs::create_dir(draft.folder())?;
         Ok(draft)
     }
@@ -168,7 +168,7 @@ impl Cache {
         fs::create_dir_all(place.join(FILES))?;
         File::options().create(true).append(true).open(place.join(SEAL))?;
         let _lock = hold(&place.join(SEAL))?;
-        Ok(Entry { _lock, folder: place.join(FILES), note: None, inputs: Inputs::default() })
+        Ok(Entry { _lock, folder: place.join(FILES), note: None, inputs: BuildInputs::default() })
     }
 
     /// Each entry with its size, the most recently used first.

@@ -17,13 +17,13 @@ const VOLATILE: [&str; 2] = ["/proc", "/sys"];
 const LOCAL_HEADERS: &str = "/usr/local/include";
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Inputs {
+pub struct BuildInputs {
     pub paths: BTreeSet<String>,
     /// Of their state at the build. Empty if one changed while it ran.
     digest: Vec<u8>,
 }
 
-impl Inputs {
+impl BuildInputs {
     /// For a build that began at `started`. What lies in `cache` is in the build's key.
     pub fn new(mut paths: BTreeSet<String>, started: SystemTime, cache: &Path) -> Self {
         paths.retain(|path| {

@@ -8,6 +8,8 @@ use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
 use knight_gen::support::terminal::seconds;
 
+use crate::task::built_in_names;
+
 /// Judges programs: contained, with failures shrunk and explained
 #[derive(Parser)]
 #[command(name = "judge", version, after_help = EXAMPLES)]
@@ -48,12 +50,15 @@ pub enum Command {
     Completions { shell: Shell },
 }
 
-const PROBLEM: &str = "moves, gather, gather-spaced, or a folder with a problem of your own";
+fn problem_help() -> String {
+    format!("{}, or a folder with a problem of your own", built_in_names())
+}
+
 const SOLUTIONS: &str = "Source files, executables, or folders to search for source files";
 
 #[derive(Args)]
 pub struct TestArgs {
-    #[arg(help = PROBLEM)]
+    #[arg(help = problem_help())]
     pub problem: PathBuf,
     #[arg(required = true, value_name = "SOLUTION", help = SOLUTIONS)]
     pub solutions: Vec<PathBuf>,
@@ -74,7 +79,7 @@ pub struct TestArgs {
 
 #[derive(Args)]
 pub struct StressArgs {
-    #[arg(help = PROBLEM)]
+    #[arg(help = problem_help())]
     pub problem: PathBuf,
     /// A source file or an executable
     pub solution: PathBuf,
@@ -89,7 +94,7 @@ pub struct StressArgs {
 
 #[derive(Args)]
 pub struct HardenArgs {
-    #[arg(help = PROBLEM)]
+    #[arg(help = problem_help())]
     pub problem: PathBuf,
     #[arg(required = true, value_name = "SOLUTION", help = SOLUTIONS)]
     pub solutions: Vec<PathBuf>,

@@ -108,7 +108,9 @@ impl Channel {
             if let Some(end) = self.unread.iter().position(|&byte| byte == b'\n') {
                 let message = serde_json::from_slice(&self.unread[..end])?;
                 self.unread.drain(..=end);
-                files.iter().try_for_each(|file| fcntl_setfd(file, FdFlags::CLOEXEC))?;
+                for file in &files {
+                    fcntl_setfd(file, FdFlags::CLOEXEC)?;
+                }
                 return Ok((message, files));
             }
             let (mut chunk, mut space) = ([0; 4096], [MaybeUninit::uninit(); CONTROL_BYTES]);

@@ -65,7 +65,10 @@ impl Rlimits {
     }
 
     pub fn apply(&self) -> io::Result<()> {
-        Ok(self.0.iter().try_for_each(|&(resource, limit)| setrlimit(resource, limit))?)
+        for (resource, limit) in self.0 {
+            setrlimit(resource, limit)?;
+        }
+        Ok(())
     }
 }
 

@@ -4,12 +4,17 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use knight_core::{Diagram, Mode};
-use knight_gen::{Generator, Hint, Observed};
+use knight_gen::{GENERATORS, Generator, Hint, Observed};
 
 use super::parts::{CaseMaker, Hinter, Illustrator, InputParser, Shrinker, Solver};
 use super::{OwnTests, ReferenceSource, Task};
 
 struct BuiltIn(&'static dyn Generator);
+
+/// As a list to show.
+pub fn names() -> String {
+    GENERATORS.map(|generator| generator.problem().name()).join(", ")
+}
 
 pub fn named(name: &str) -> Option<Task> {
     knight_gen::generator(name).map(task)

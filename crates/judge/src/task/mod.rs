@@ -12,8 +12,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+pub use built_in::names as built_in_names;
 pub use expectation::Submission;
-use knight_gen::GENERATORS;
 use knight_gen::package::StatedLimits;
 use knight_gen::support::terminal::shown;
 pub use limits::{Limits, TaskLimits};
@@ -70,10 +70,7 @@ impl Task {
             None if name.is_dir() => {
                 Self { own_tests: OwnTests::Folder(name.to_owned()), ..Self::default() }
             }
-            None => {
-                let names = GENERATORS.map(|generator| generator.problem().name()).join(", ");
-                bail!("{} is neither a folder nor one of {names}", shown(name));
-            }
+            None => bail!("{} is neither a folder nor one of {}", shown(name), built_in::names()),
         };
         task.name = name.to_string_lossy().into_owned();
         task.limits = task.limits.overridden_by(given);

@@ -91,7 +91,7 @@ pub(crate) enum Setback {
     Steep,
 }
 
-type Facts = Vec<(BoardFact, u32)>;
+type BoardFacts = Vec<(BoardFact, u32)>;
 
 fn build(shape: Shape) -> Build {
     let (short, long) = (shape.rows().min(shape.cols()), shape.rows().max(shape.cols()));
@@ -115,7 +115,7 @@ fn place(shape: Shape, square: Square) -> (u8, u8) {
     (along(square.row, shape.rows()), along(square.col, shape.cols()))
 }
 
-pub(super) fn decided_by(board: &Board) -> Facts {
+pub(super) fn decided_by(board: &Board) -> BoardFacts {
     let (shape, meeting) = (board.shape(), board.solve());
     let (possible, tall) = (meeting.is_some(), shape.rows() > shape.cols());
     let outcome = (board.count() > 1).then_some(possible);
@@ -149,7 +149,7 @@ pub(super) fn decided_by(board: &Board) -> Facts {
     facts
 }
 
-fn of_conflict(board: &Board, facts: &mut Facts) {
+fn of_conflict(board: &Board, facts: &mut BoardFacts) {
     facts.push((BoardFact::Conflict(board.conflict().len().min(4)), 60));
     let ends = [(false, board.knights().next()), (true, board.knights().last())];
     for (last, end) in ends.into_iter().filter(|_| board.count() > 3) {
@@ -159,7 +159,7 @@ fn of_conflict(board: &Board, facts: &mut Facts) {
     }
 }
 
-fn of_meeting(board: &Board, meeting: Meeting, facts: &mut Facts) {
+fn of_meeting(board: &Board, meeting: Meeting, facts: &mut BoardFacts) {
     facts.push(match meeting.total {
         total if total == HEAVIEST.total => (BoardFact::Total(total), 500),
         total @ ..=2 => (BoardFact::Total(total), 70),
@@ -228,7 +228,7 @@ fn of_meeting(board: &Board, meeting: Meeting, facts: &mut Facts) {
     }
 }
 
-fn of_spread(board: &Board, meeting: Meeting, squares: &[(Square, u32)], facts: &mut Facts) {
+fn of_spread(board: &Board, meeting: Meeting, squares: &[(Square, u32)], facts: &mut BoardFacts) {
     if board.count() == 2 {
         facts.extend((1..=meeting.total).map(|gap| (BoardFact::PairGap(gap), 25)));
     }
@@ -250,7 +250,7 @@ fn of_setbacks(
     answer: u32,
     knights: usize,
     rows: bool,
-    facts: &mut Facts,
+    facts: &mut BoardFacts,
 ) {
     let mut lines = [u32::MAX; Shape::MAX_SIDE as usize];
     for &(square, total) in squares {
@@ -277,7 +277,7 @@ fn of_setbacks(
     }
 }
 
-fn of_route(shape: Shape, knight: Knight, goal: Square, unique: bool, facts: &mut Facts) {
+fn of_route(shape: Shape, knight: Knight, goal: Square, unique: bool, facts: &mut BoardFacts) {
     let Knight { square, level } = knight;
     let jumps = shape.distance(square, goal);
     let offset = (goal.row as i8 - square.row as i8, goal.col as i8 - square.col as i8);

@@ -117,7 +117,9 @@ fn stranded(rng: &mut SeededRng, _: &Knobs) -> Board {
     let count = rng.count(1..=2);
     let mut board = relevelled(&rng.tight(shape, goal, count), |_| MAX_LEVEL);
     let cut_off = shape.squares().filter(|&square| shape.distance(goal, square).is_none());
-    rng.draw(cut_off, 1).into_iter().for_each(|square| board.set(square, MAX_LEVEL));
+    for square in rng.draw(cut_off, 1) {
+        board.set(square, MAX_LEVEL);
+    }
     board
 }
 
@@ -157,7 +159,9 @@ fn leash(rng: &mut SeededRng, knobs: &Knobs) -> Board {
     let cluster = rng.draw(able.iter().filter(|knight| gap(knight) <= 2), count);
     let mut board = Board::new(shape, cluster.iter().map(|k| Knight { level: MAX_LEVEL, ..**k }));
     let held = able.iter().filter(|knight| knight.level == level).max_by_key(|knight| gap(knight));
-    held.into_iter().for_each(|knight| board.set(knight.square, level));
+    if let Some(knight) = held {
+        board.set(knight.square, level);
+    }
     board
 }
 

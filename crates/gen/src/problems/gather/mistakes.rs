@@ -8,10 +8,10 @@ use super::plant::relevelled;
 use super::{impossible_answer, other, total};
 use crate::engine::spec::{Mistake, Prediction};
 
-type Model = fn(&Board) -> Option<u32>;
+type BoardSolver = fn(&Board) -> Option<u32>;
 
 #[rustfmt::skip]
-const LEVELS: &[(&str, &str, Model)] = &[
+const LEVELS: &[(&str, &str, BoardSolver)] = &[
     ("levels-ignored", "a knight's level were no limit", |b| with_levels(b, |_| u8::MAX)),
     ("level-plus-one", "a knight could jump once more than its level",
         |b| with_levels(b, |k| k.level + 1)),
@@ -34,7 +34,7 @@ const LEVELS: &[(&str, &str, Model)] = &[
 ];
 
 #[rustfmt::skip]
-const ROUTES: &[(&str, &str, Model)] = &[
+const ROUTES: &[(&str, &str, BoardSolver)] = &[
     ("endless-board", "a knight could leave the board on its way", endless),
     ("no-corner-rule", "a corner were 2 jumps from its diagonal neighbour, not 4",
         |b| if b.shape().is_narrow() { total(b) } else { endless(b) }),
@@ -70,7 +70,7 @@ const ROUTES: &[(&str, &str, Model)] = &[
 ];
 
 #[rustfmt::skip]
-const MEETINGS: &[(&str, &str, Model)] = &[
+const MEETINGS: &[(&str, &str, BoardSolver)] = &[
     ("occupied-only", "the knights could meet only where one of them starts",
         |b| meeting_on(b, |s| b.level(s) > 0)),
     ("empty-only", "the knights could meet only on an empty square",
@@ -107,7 +107,7 @@ const MEETINGS: &[(&str, &str, Model)] = &[
 ];
 
 #[rustfmt::skip]
-const COUNTING: &[(&str, &str, Model)] = &[
+const COUNTING: &[(&str, &str, BoardSolver)] = &[
     ("unreachable-is-free", "a square that a knight cannot reach cost it nothing",
         |b| least(add_up(b, |k| move |to| k.jumps_to(to, b.shape()).or(Some(0))))),
     ("starts-over", "the knights so far were forgotten once they have no square in common", starts_over),
@@ -129,7 +129,7 @@ const COUNTING: &[(&str, &str, Model)] = &[
 
 /// Mistakes that turn 0 into "impossible", which the spaced wording prints as 0 too.
 #[rustfmt::skip]
-const ZEROES: &[(&str, &str, Model)] = &[
+const ZEROES: &[(&str, &str, BoardSolver)] = &[
     ("zero-is-impossible", "a total of 0 meant impossible", |b| total(b).filter(|&t| t > 0)),
     ("stuck-is-impossible", "a knight that cannot move made any board impossible",
         |b| total(b).filter(|_| !b.knights().any(|k| is_stuck(b, k)))),

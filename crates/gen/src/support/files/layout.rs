@@ -45,15 +45,15 @@ pub struct Found {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Role {
+enum FileRole {
     Input,
     Answer(usize),
 }
 
-fn role_of(word: &str) -> Option<Role> {
+fn role_of(word: &str) -> Option<FileRole> {
     let is_word = |known: &&str| known.eq_ignore_ascii_case(word);
-    let answer = || ANSWER_WORDS.iter().position(is_word).map(Role::Answer);
-    INPUT_WORDS.iter().any(is_word).then_some(Role::Input).or_else(answer)
+    let answer = || ANSWER_WORDS.iter().position(is_word).map(FileRole::Answer);
+    INPUT_WORDS.iter().any(is_word).then_some(FileRole::Input).or_else(answer)
 }
 
 fn is_number(text: &str) -> bool {
@@ -67,7 +67,7 @@ fn is_plain(name: &str) -> bool {
 }
 
 /// The role that a file's name gives it, and the name without that word. `None` for other files.
-fn classify_name(name: &str) -> Option<(Option<Role>, String)> {
+fn classify_name(name: &str) -> Option<(Option<FileRole>, String)> {
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     if let Some(role) = role_of(if extension.eq_ignore_ascii_case("a") { "ans" } else { extension })
     {
@@ -95,7 +95,7 @@ fn classify_name(name: &str) -> Option<(Option<Role>, String)> {
 struct Candidate<'a> {
     file: &'a PathBuf,
     relative: &'a Path,
-    role: Option<Role>,
+    role: Option<FileRole>,
     /// The same for an input and its answer: the first if they share a folder, the second if they
     /// lie in folders such as `input` and `output`.
     keys: [PathBuf; 2],
@@ -116,7 +116,7 @@ impl<'a> Candidate<'a> {
             }
         }
         // Polygon calls its inputs `01` and its answers `01.a`.
-        let role = role.or(is_number(&own).then_some(Role::Input));
+        let role = role.or(is_number(&own).then_some(FileRole::Input));
         Some(Self { file, relative, role, keys: [folder.join(&name), neutral.join(name)] })
     }
 
@@ -143,7 +143,7 @@ pub fn pair_up(root: &Path, files: &[PathBuf]) -> Result<Found> {
     let candidates = files.iter().filter_map(|file| Candidate::new(root, file));
     let (placed, unplaced): (Vec<_>, Vec<_>) = candidates.partition(|file| file.role.is_some());
     let (inputs, mut answers): (Vec<_>, Vec<_>) =
-        placed.into_iter().partition(|file| file.role == Some(Role::Input));
+        placed.into_iter().partition(|file| file.role == Some(FileRole::Input));
     ensure!(inputs.len() <= MAX_TESTS, "{} holds more than {MAX_TESTS} tests", shown(root));
     answers.sort_by_key(|answer| Reverse(answer.role));
 
@@ -167,7 +167,9 @@ pub fn pair_up(root: &Path, files: &[PathBuf]) -> Result<Found> {
             }
         }
         for answer in answers.extract_if(.., |answer| owners.contains_key(&answer.keys[kind])) {
-            unused.extend((best[&answer.keys[kind]] != answer.file).then(|| answer.file.clone()));
+            if best[&answer.keys[kind]] != answer.file {
+                unused.push(answer.file.clone());
+            }
         }
     }
     let paths =
@@ -187,7 +189,7 @@ pub fn find_tests(path: &Path, links: Links) -> Result<Found> {
     let beside = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
     let answers = beside.map(|entry| folder.join(entry.file_name())).filter_map(|file| {
         let (key, role) = key(&file)?;
-        (own == Some(key) && role > Some(Role::Input) && file != input).then_some((role, file))
+        (own == Some(key) && role > Some(FileRole::Input) && file != input).then_some((role, file))
     });
     let answer = answers.min().map(|(_, file)| file);
     let name = spelled(path.file_stem().unwrap_or_default().as_ref());

@@ -42,7 +42,7 @@ pub fn write_file(
         let earlier = fs::metadata(path).ok();
         let special = earlier.as_ref().is_some_and(|metadata| !metadata.is_file());
         let path = path.canonicalize().unwrap_or(path.to_owned());
-        let stage = (!special).then(|| stage_beside(&path)).transpose()?;
+        let stage = if special { None } else { Some(stage_beside(&path)?) };
         let draft = stage.as_ref().map_or(path.clone(), |stage| stage.path().join("draft"));
         let mut file = BufWriter::new(File::create(&draft)?);
         let replaced = earlier.filter(|_| !special);

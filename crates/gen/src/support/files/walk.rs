@@ -54,7 +54,9 @@ pub fn walk(root: &Path, links: Links, skipped: &[&str]) -> Result<Listing> {
             Err(error) => {
                 let path = error.path().unwrap_or(root);
                 let reason = error.io_error().map_or("a link loop".to_owned(), |e| e.to_string());
-                listing.refused.extend((!is_hidden(path)).then(|| (path.to_owned(), reason)));
+                if !is_hidden(path) {
+                    listing.refused.push((path.to_owned(), reason));
+                }
                 continue;
             }
         };

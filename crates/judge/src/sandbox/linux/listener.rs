@@ -141,14 +141,15 @@ impl Call<'_> {
     /// Lets the thread go on. If it has ended, there is no one left to tell.
     pub fn finish(self, answer: io::Result<Response>) {
         let mut response = libc::seccomp_notif_resp { id: self.id, val: 0, error: 0, flags: 0 };
-        let value = answer.and_then(|answer| match answer {
-            Response::Proceed => {
+        let value = match answer {
+            Ok(Response::Proceed) => {
                 response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
                 Ok(0)
             }
-            Response::Value(value) => Ok(value),
-            Response::File(file, closes_on_exec) => self.hand_over(&file, closes_on_exec),
-        });
+            Ok(Response::Value(value)) => Ok(value),
+            Ok(Response::File(file, closes_on_exec)) => self.hand_over(&file, closes_on_exec),
+            Err(error) => Err(error),
+        };
         match value {
             Ok(value) => response.val = value,
             Err(error) => response.error = -error.raw_os_error().unwrap_or(libc::EINVAL),

@@ -79,7 +79,9 @@ fn cover(answers: &[PathBuf], cache: &Path) -> Result<()> {
         if answers.len() > MOST_COVERED_SINGLY && !cache.starts_with(folder) {
             mount_empty(folder, 1)?;
         } else {
-            answers.into_iter().try_for_each(|answer| mount_bind("/dev/full", answer))?;
+            for answer in answers {
+                mount_bind("/dev/full", answer)?;
+            }
         }
     }
     Ok(())
