@@ -10,7 +10,7 @@ use std::time::Duration;
 use knight_judge::build::cache::Cache;
 use knight_judge::build::language::Languages;
 use knight_judge::build::{Builder, Profile, Program, SourceTree};
-use knight_judge::sandbox::{Concurrency, End, Input, JobLimits, Member, Run, Sandbox, Stop};
+use knight_judge::sandbox::{Concurrency, End, JobLimits, Member, Run, Sandbox, Stdin, Stop};
 
 use crate::support::{JUDGE, Workdir, c_main, has, need};
 
@@ -34,7 +34,7 @@ fn build<'a>(builder: &'a Builder, body: &str, profile: Profile) -> Program<'a> 
     builder.build(&SourceTree::text("a.c", &c_main(body)), profile).unwrap().ready().unwrap()
 }
 
-fn run_group(bodies: &[(&str, Input)], limits: JobLimits) -> Vec<Run> {
+fn run_group(bodies: &[(&str, Stdin)], limits: JobLimits) -> Vec<Run> {
     let dir = Workdir::new();
     let builder = builder(&dir);
     let programs: Vec<_> =
@@ -55,7 +55,7 @@ fn two_programs_talk_and_each_sees_the_other_close_its_output() {
     let asks = r#"int n = 0; while (n < 1000) { printf("%d\n", n); fflush(stdout); scanf("%d", &n); }
         fclose(stdout); scanf("%d", &n); return n;"#;
     let answers = r#"int n; while (scanf("%d", &n) == 1) { printf("%d\n", n + 1); fflush(stdout); } puts("42");"#;
-    let runs = run_group(&[(asks, Input::OutputOf(1)), (answers, Input::OutputOf(0))], LIMITS);
+    let runs = run_group(&[(asks, Stdin::OutputOf(1)), (answers, Stdin::OutputOf(0))], LIMITS);
     assert_eq!([runs[0].facts.end, runs[1].facts.end], [End::Exited(42), End::Exited(0)]);
 }
 
@@ -63,14 +63,14 @@ fn two_programs_talk_and_each_sees_the_other_close_its_output() {
 fn the_end_of_a_chain_reaches_the_judge() {
     need!("c");
     let doubles = r#"int n; scanf("%d", &n); printf("%d\n", 2 * n);"#;
-    let runs = run_group(&[(doubles, Input::Bytes(b"5")), (doubles, Input::OutputOf(0))], LIMITS);
+    let runs = run_group(&[(doubles, Stdin::Bytes(b"5")), (doubles, Stdin::OutputOf(0))], LIMITS);
     assert_eq!([&runs[0].output[..], &runs[1].output], [&b""[..], b"20\n"]);
 }
 
 #[test]
 fn two_programs_that_wait_for_each_other_are_stopped() {
     need!("c");
-    let waits = [("getchar();", Input::OutputOf(1)), ("getchar();", Input::OutputOf(0))];
+    let waits = [("getchar();", Stdin::OutputOf(1)), ("getchar();", Stdin::OutputOf(0))];
     let runs = run_group(&waits, JobLimits { wall: Duration::from_millis(200), ..LIMITS });
     assert!(runs.iter().any(|run| run.facts.stopped == Some(Stop::Wall)), "{runs:?}");
 }

@@ -233,7 +233,7 @@ pub fn runtimes(setup: &Setup) -> Result<()> {
     ];
     for (language, source, floor) in floors {
         let judge = || setup.run(&format!("judge test gather {source} --tests small-200 --jobs 1"));
-        let [ours, floor] = in_turn(3, [&judge, &|| setup.bare_loop(&floor, &inputs)])?;
+        let [ours, floor] = in_turn(3, [&judge, &|| setup.piped_loop(&floor, &inputs)])?;
         row(
             &format!("`judge test`, {language}, 200 small tests"),
             ours,

@@ -151,6 +151,16 @@ impl Setup {
         inputs.iter().try_for_each(|input| run(command.stdin(File::open(input)?)))
     }
 
+    /// The same with the output going to a pipe, for which a runtime may load more code.
+    pub fn piped_loop(&self, line: &str, inputs: &[PathBuf]) -> Result<()> {
+        let mut command = self.command(line);
+        command.env_clear().stdout(Stdio::piped()).stderr(Stdio::inherit());
+        for input in inputs {
+            shell::output(command.stdin(File::open(input)?))?;
+        }
+        Ok(())
+    }
+
     /// The peak resident memory of a command line in KiB, from GNU time.
     pub fn peak_kib(&self, line: &str, input: Stdio) -> Result<f64> {
         let measured = self.command(line);

@@ -15,9 +15,11 @@ use crate::support::terminal::{printable, seconds};
 /// A package names its built-in problem in a keyword that starts with this.
 const KEYWORD_PREFIX: &str = "knight-judge-";
 const VERSIONS: [&str; 4] = ["legacy", "legacy-icpc", "2023-07-draft", "2025-09"];
-/// The keys of `problem.yaml` and its `limits` that the format has, and the model has not.
-const OTHER_KEYS: &str = "version author credits source_url embargo_until languages grading \
-    scoring time_multiplier time_multipliers time_safety_margin time_resolution code \
+/// The keys of `problem.yaml` that say nothing to the judge.
+const OTHER_KEYS: &str =
+    "version author credits source_url embargo_until languages grading scoring";
+/// The same in its `limits`.
+const OTHER_LIMITS: &str = "time_multiplier time_multipliers time_safety_margin time_resolution code \
     compilation_time compilation_memory validation_time validation_memory validation_output \
     validation_passes";
 
@@ -142,8 +144,9 @@ impl Metadata {
     /// Keys that the format does not have, which are most likely misspelt.
     pub fn unknown_keys(&self) -> impl Iterator<Item = &String> {
         let limits = self.limits.iter().flat_map(|limits| limits.others.keys());
-        let keys = self.others.keys().chain(limits);
-        keys.filter(|key| !OTHER_KEYS.split(' ').any(|known| known == *key))
+        let is_in = |list: &str, key: &str| list.split(' ').any(|known| known == key);
+        let keys = self.others.keys().filter(move |key| !is_in(OTHER_KEYS, key));
+        keys.chain(limits.filter(move |key| !is_in(OTHER_LIMITS, key)))
     }
 
     /// The version of the format that it is read as.

@@ -6,10 +6,10 @@ use std::time::{Duration, SystemTime};
 
 use knight_gen::support::files::{Links, walk};
 
+use super::built::{Built, CompileErrors};
 use super::cache::{Draft, Entry};
 use super::compile::{BuildContext, Compiler};
 use super::inputs::{self, BuildInputs};
-use super::outcome::{Built, CompileErrors};
 use super::program::{environment, with_memory};
 use super::staged::Staged;
 use crate::error::{Result, fail};
@@ -69,7 +69,8 @@ impl Attempt<'_> {
         }
         let Run { facts, output } = run;
         if facts.end != End::Exited(0) {
-            return errors(&job, &folder, &facts, &output).map(Built::Rejected);
+            return errors(&job, &folder, &facts, &output, context.sandbox.contained)
+                .map(Built::Rejected);
         }
         let mut read: BTreeSet<String> = match facts.calls {
             Some(calls) => calls.opened.into_iter().collect(),
@@ -99,7 +100,13 @@ fn lost_a_child(output: &[u8]) -> bool {
 }
 
 /// What a failed build says against the source. It is an error if the machine may be to blame.
-fn errors(job: &Job, folder: &Path, facts: &Facts, output: &[u8]) -> Result<CompileErrors> {
+fn errors(
+    job: &Job,
+    folder: &Path,
+    facts: &Facts,
+    output: &[u8],
+    is_contained: bool,
+) -> Result<CompileErrors> {
     let disk = rustix::fs::statvfs(folder)?;
     if disk.f_bavail.saturating_mul(disk.f_frsize) < MIN_FREE_BYTES {
         fail!("the disk that holds the cache is full");
@@ -114,7 +121,7 @@ fn errors(job: &Job, folder: &Path, facts: &Facts, output: &[u8]) -> Result<Comp
     }
     let messages = match facts.stopped {
         None => {
-            let was_refused = facts.calls.is_some() && said.contains("Permission denied");
+            let was_refused = is_contained && said.contains("Permission denied");
             said.replace(&format!("{}/", folder.display()), "")
                 + if was_refused { REFUSED } else { "" }
         }

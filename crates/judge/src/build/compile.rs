@@ -4,11 +4,11 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use super::attempt::Attempt;
+use super::built::{Built, CompileErrors};
 use super::cache::{self, Cache, Draft, Entry};
 use super::includes::IncludeFolders;
 use super::inspect::starts_by_including;
 use super::language::{Fallback, Language, Languages};
-use super::outcome::{Built, CompileErrors};
 use super::secrets::Secrets;
 use super::staged::Staged;
 use super::template::mentions;

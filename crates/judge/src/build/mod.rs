@@ -1,6 +1,7 @@
 //! From a source tree to a program that can be run.
 
 mod attempt;
+mod built;
 pub mod cache;
 mod compile;
 mod includes;
@@ -8,7 +9,6 @@ mod inputs;
 mod inspect;
 mod java;
 pub mod language;
-mod outcome;
 mod program;
 mod secrets;
 mod staged;
@@ -22,12 +22,12 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 
+pub use built::{Built, CompileErrors};
 use cache::Cache;
 pub use compile::Profile;
 use compile::{BuildContext, Compiler};
 use knight_gen::support::terminal::printable;
 use language::{Fallback, Language, Languages};
-pub use outcome::{Built, CompileErrors};
 pub use program::{Program, ProgramInfo, Renames};
 use secrets::Secrets;
 use staged::Staged;

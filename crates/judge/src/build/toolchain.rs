@@ -61,7 +61,7 @@ impl Toolchain {
             values = values
                 .with("bin", real.parent().unwrap_or(&real).display())
                 .with("tool", tool.display());
-            access = access.reading([real]);
+            access = access.reading([real, tool]);
         }
         let version = ask(&values.command(&language.version))?;
         let fingerprint = format!("{version} {modified:?} {:?}", values.command(&language.build));

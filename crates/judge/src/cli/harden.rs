@@ -1,5 +1,6 @@
 //! `judge harden`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use knight_gen::support::files::{Links, find_tests};
@@ -11,9 +12,8 @@ use super::save::save;
 use super::session::{Session, require_sound};
 use crate::build::SourceTree;
 use crate::error::{Error, Result, refuse};
-use crate::evaluate::{Evaluation, Evaluator, Inputs, SweepPlan, sweep};
-use crate::explain::Explainer;
-use crate::report::{Addition, Report, Results, Role, Work};
+use crate::evaluate::{Evaluation, Inputs, SweepPlan, sweep};
+use crate::report::{Addition, Report, Results, Role, Saved, Work};
 use crate::search::fewest_tests;
 use crate::task::Test;
 use crate::verdict::Verdict;
@@ -49,14 +49,17 @@ pub fn run(args: &HardenArgs) -> Result<Report> {
     });
 
     let (solutions, finds): (Vec<_>, Vec<_>) = judged.into_iter().unzip();
-    let mut added = Vec::new();
+    let mut saved = Saved::default();
     if let Some(finds) = finds.into_iter().collect::<Option<Vec<_>>>() {
         let broken = sources.iter().zip(&finds).filter(|(_, finds)| !finds.is_empty());
         let broken: Vec<_> = broken.map(|(source, _)| source).collect();
-        added = add_tests(&args.tests, &evaluator, &explainer, &broken, finds.concat())
-            .unwrap_or_else(|error| vec![Err(error)]);
+        let outcome = match fewest_tests(&evaluator, &explainer, &broken, finds.concat()) {
+            Ok(chosen) => add_tests(&args.tests, chosen, &broken, &mut saved.tests),
+            Err(error) => Err(error),
+        };
+        saved.errors.extend(outcome.err());
     }
-    let (heading, work) = (session.heading(&evaluator), Work::Harden { seed: search.seed, added });
+    let (heading, work) = (session.heading(&evaluator), Work::Harden { seed: search.seed, saved });
     Ok(Results { heading, work, tests, passed_over, solutions }.into())
 }
 
@@ -72,21 +75,20 @@ fn new_tests(evaluation: Evaluation) -> Option<Vec<Test>> {
     }
 }
 
+/// Saves `chosen` until one cannot be, and lists each in `added`.
 fn add_tests(
     folder: &Path,
-    evaluator: &Evaluator,
-    explainer: &Explainer,
+    chosen: Vec<(Test, BTreeSet<usize>)>,
     broken: &[&SourceTree],
-    candidates: Vec<Test>,
-) -> Result<Vec<Result<Addition>>> {
+    added: &mut Vec<Addition>,
+) -> Result<()> {
     let answer =
         find_tests(folder, Links::Anywhere)?.pairs.into_iter().find_map(|pair| pair.answer);
     let uses_out = answer.is_some_and(|answer| answer.extension() == Some("out".as_ref()));
-    let mut added = Vec::new();
-    for (test, caught) in fewest_tests(evaluator, explainer, broken, candidates)? {
+    for (test, caught) in chosen {
+        let input = save(folder, "harden", if uses_out { "out" } else { "ans" }, &test)?;
         let catches = caught.iter().map(|&number| broken[number].path.clone()).collect();
-        let saved = save(folder, "harden", if uses_out { "out" } else { "ans" }, &test);
-        added.push(saved.map(|input| Addition { input, catches }).map_err(Into::into));
+        added.push(Addition { input, catches });
     }
-    Ok(added)
+    Ok(())
 }

@@ -30,7 +30,11 @@ pub fn save(folder: &Path, stem: &str, answer_extension: &str, test: &Test) -> R
     };
     // The answer first: an input is what makes a test.
     for (extension, bytes) in [(answer_extension, &test.answer), ("in", &test.input)] {
-        write_file(&path(number, extension), |file| Ok(file.write_all(bytes)?))?;
+        if let Err(error) = write_file(&path(number, extension), |file| Ok(file.write_all(bytes)?))
+        {
+            let _ = std::fs::remove_file(path(number, answer_extension));
+            return Err(error);
+        }
     }
     Ok(path(number, "in"))
 }

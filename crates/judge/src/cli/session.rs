@@ -62,8 +62,8 @@ impl<'a> Session<'a> {
     /// Builds the task's checker and validators.
     pub fn evaluator(&self) -> Result<Evaluator<'_>> {
         let Self { judging, task, builder, .. } = self;
-        let checker =
-            if judging.exact { Checker::Exact } else { Checker::build(builder, &task.checker)? };
+        let own = Checker::build(builder, &task.checker)?;
+        let checker = if judging.exact { Checker::Exact } else { own };
         let validators = InputValidators::build(builder, &task.input_validators)?;
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let pool = JobPool::new(judging.jobs.unwrap_or_else(cores));

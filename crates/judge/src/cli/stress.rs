@@ -11,7 +11,7 @@ use super::save::save;
 use super::session::Session;
 use crate::error::{Result, refuse};
 use crate::evaluate::Evaluator;
-use crate::report::{Addition, Report, Results, Role, Work};
+use crate::report::{Addition, Report, Results, Role, Saved, Work};
 use crate::search::{Cases, StressSearch};
 use crate::task::TestSet;
 
@@ -49,19 +49,23 @@ pub fn run(args: &StressArgs, repeat: &Repeat) -> Result<Report> {
     let explainer = session.explainer(&evaluator, Some(&search.cases.reference));
 
     let bar = session.progress(search.max_cases.map(|cases| cases * sources.len()), "cases");
-    let (mut solutions, mut added) = (Vec::new(), Vec::new());
+    let (mut solutions, mut saved) = (Vec::new(), Saved::default());
     for source in &sources {
         let evaluation = evaluator.evaluate(source, |solution| {
             Ok(explainer.conclude(solution, search.run(solution, &|| bar.inc(1))?))
         });
         if let (Some(failure), Some(folder)) = (evaluation.failure(), &args.save) {
-            let saved = save(folder, "stress", "ans", &failure.shown).map_err(Into::into);
-            added.push(saved.map(|input| Addition { input, catches: vec![source.path.clone()] }));
+            match save(folder, "stress", "ans", &failure.shown) {
+                Ok(input) => {
+                    saved.tests.push(Addition { input, catches: vec![source.path.clone()] })
+                }
+                Err(error) => saved.errors.push(error.into()),
+            }
         }
         let failed = evaluation.judged().filter(|judged| judged.failure.is_some());
         let repeat = failed.map(|judged| repeat.reaching(search.seed, judged.cases));
         solutions.push(session.entry(source, &evaluation, Role::Stressed { repeat }));
     }
-    let (heading, work) = (session.heading(&evaluator), Work::Stress { seed: search.seed, added });
+    let (heading, work) = (session.heading(&evaluator), Work::Stress { seed: search.seed, saved });
     Ok(Results { heading, work, tests: TestSet::default(), passed_over, solutions }.into())
 }

@@ -1,7 +1,5 @@
 //! `judge verify`.
 
-use std::path::Path;
-
 use knight_gen::support::terminal::shown;
 
 use super::args::VerifyArgs;
@@ -9,13 +7,10 @@ use super::session::{Session, require_any};
 use crate::error::{Result, refuse};
 use crate::evaluate::{Evaluator, Inputs, SweepPlan, sweep};
 use crate::report::{Report, Results, Role, SolutionEntry, Work};
-use crate::task::Test;
+use crate::task::{Test, spelled_as_folder};
 
 pub fn run(args: &VerifyArgs) -> Result<Report> {
-    // A package's folder may be named after a built-in problem.
-    let is_built_in = args.package.to_str().and_then(knight_gen::generator).is_some();
-    let package =
-        if is_built_in { Path::new(".").join(&args.package) } else { args.package.clone() };
+    let package = spelled_as_folder(&args.package);
     if !package.is_dir() {
         refuse!(
             "{} is not a folder; verify takes the folder of a problem package",

@@ -30,9 +30,10 @@ impl<'a> Checker<'a> {
         Ok(match source {
             CheckerSource::Comparison => Self::Comparison,
             CheckerSource::Icpc(trees) => {
-                let validators =
-                    trees.iter().map(|tree| Helper::build(builder, tree, Error::Failed));
-                let validators = validators.collect::<Result<_>>()?;
+                let mut validators = Vec::new();
+                for tree in trees {
+                    validators.push(Helper::build(builder, tree, Error::Failed)?);
+                }
                 Self::Icpc { validators, scratch: builder.cache.temporary()? }
             }
         })

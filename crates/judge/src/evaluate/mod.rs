@@ -1,4 +1,4 @@
-//! From a source and a task to an [`Evaluation`], as a value. No words for the user are made here.
+//! From a source and a task to an [`Evaluation`], as a value. Its reasons get their words in `report`.
 
 mod checker;
 mod evaluation;

@@ -4,7 +4,7 @@ use knight_gen::support::terminal::{printable, shown};
 
 use crate::build::{Builder, SourceTree};
 use crate::error::{Error, Result};
-use crate::run::{Helper, JobPool, excerpt};
+use crate::run::{Helper, JobPool, quoted_start};
 use crate::sandbox::End;
 use crate::task::{Test, TestSet};
 
@@ -44,8 +44,11 @@ impl<'a> InputValidators<'a> {
                 REJECTED => {}
                 _ => run.check_blame()?,
             }
-            let said =
-                excerpt(&format!("{}{}", run.facts.stderr, String::from_utf8_lossy(&run.output)));
+            let said = quoted_start(&format!(
+                "{}{}",
+                run.facts.stderr,
+                String::from_utf8_lossy(&run.output)
+            ));
             let (test, validator) = (printable(&test.name), shown(&validator.path));
             return Ok(Some(format!("{test}: {validator} rejects the input{said}")));
         }

@@ -33,12 +33,19 @@ pub struct Heading {
     pub notes: Vec<String>,
 }
 
-/// The command, with what only it has. `added` holds each attempt to save a test.
+/// The command, with what only it has.
 pub enum Work {
     Test,
     Verify,
-    Stress { seed: u64, added: Vec<Result<Addition, Error>> },
-    Harden { seed: u64, added: Vec<Result<Addition, Error>> },
+    Stress { seed: u64, saved: Saved },
+    Harden { seed: u64, saved: Saved },
+}
+
+/// The tests that a command saved, and what kept it from saving others.
+#[derive(Default)]
+pub struct Saved {
+    pub tests: Vec<Addition>,
+    pub errors: Vec<Error>,
 }
 
 /// A test that was saved, and the solutions that it catches.
@@ -60,13 +67,12 @@ pub enum Role<'a> {
 
 impl From<Results> for Report {
     fn from(Results { heading, work, tests, passed_over, solutions }: Results) -> Self {
-        let (command, seed, added) = match work {
-            Work::Test => (CommandName::Test, None, Vec::new()),
-            Work::Verify => (CommandName::Verify, None, Vec::new()),
-            Work::Stress { seed, added } => (CommandName::Stress, Some(seed), added),
-            Work::Harden { seed, added } => (CommandName::Harden, Some(seed), added),
+        let (command, seed, saved) = match work {
+            Work::Test => (CommandName::Test, None, Saved::default()),
+            Work::Verify => (CommandName::Verify, None, Saved::default()),
+            Work::Stress { seed, saved } => (CommandName::Stress, Some(seed), saved),
+            Work::Harden { seed, saved } => (CommandName::Harden, Some(seed), saved),
         };
-        let errors = || added.iter().filter_map(|attempt| attempt.as_ref().err());
         let added_test = |Addition { input, catches }: &Addition| AddedTest {
             path: spelled(input),
             catches: catches.iter().map(|path| spelled(path)).collect(),
@@ -78,15 +84,20 @@ impl From<Results> for Report {
             problem: heading.problem,
             sandbox: heading.is_contained,
             seed,
-            notes: [heading.notes, tests.notes, errors().map(Error::to_string).collect()].concat(),
+            notes: [
+                heading.notes,
+                tests.notes,
+                saved.errors.iter().map(Error::to_string).collect(),
+            ]
+            .concat(),
             faults: tests.faults,
             passed_over: passed_over
                 .map(|(path, reason)| PassedOver { path: spelled(&path), reason })
                 .collect(),
-            added_tests: added.iter().flatten().map(added_test).collect(),
+            added_tests: saved.tests.iter().map(added_test).collect(),
             test_names: tests.tests.into_iter().map(|test| test.name).collect(),
             solutions,
-            trouble: errors().map(Error::exit).max().unwrap_or(Exit::Done),
+            trouble: saved.errors.iter().map(Error::exit).max().unwrap_or(Exit::Done),
         }
     }
 }

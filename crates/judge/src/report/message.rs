@@ -3,7 +3,7 @@
 use knight_gen::support::terminal::shown;
 
 use crate::evaluate::{Clue, Reason};
-use crate::run::excerpt;
+use crate::run::quoted_start;
 use crate::sandbox::PRIVATE_MIB;
 
 pub fn message(reason: &Reason, clues: &[Clue]) -> String {
@@ -37,7 +37,9 @@ fn of_reason(reason: &Reason) -> String {
             "printed the right answer but for the spacing: only blanks differ".to_owned()
         }
         Reason::WrongAnswer => "printed a wrong answer".to_owned(),
-        Reason::Rejected(said) => format!("was rejected by the output validator{}", excerpt(said)),
+        Reason::Rejected(said) => {
+            format!("was rejected by the output validator{}", quoted_start(said))
+        }
     }
 }
 

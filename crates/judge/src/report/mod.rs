@@ -13,7 +13,7 @@ mod wording;
 
 pub use html::render as html;
 pub use junit::render as junit;
-pub use mapping::{Addition, Heading, Results, Role, Work};
+pub use mapping::{Addition, Heading, Results, Role, Saved, Work};
 pub use recognise::is_report;
 pub use schema::{Report, SolutionEntry};
 pub use spreadsheet::render as csv;

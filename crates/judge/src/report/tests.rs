@@ -93,13 +93,13 @@ fn each_kind_of_evaluation_fills_its_own_fields() {
 #[test]
 fn the_highest_exit_code_wins() {
     let (right, wrong) = (|| judged(None), || judged(Some(Reason::NoOutput)));
-    let harden = |added| Work::Harden { seed: 1, added };
+    let harden = |errors| Work::Harden { seed: 1, saved: Saved { tests: Vec::new(), errors } };
     let cases = [
         (Work::Test, vec![right()], Exit::Done),
         (Work::Test, vec![right(), wrong()], Exit::Rejected),
         (Work::Test, vec![wrong(), Evaluation::NotJudged(Error::Interrupted)], Exit::Interrupted),
         (harden(vec![]), vec![wrong()], Exit::Done),
-        (harden(vec![Err(Error::Failed("full".into()))]), vec![wrong()], Exit::ToolFailed),
+        (harden(vec![Error::Failed("full".into())]), vec![wrong()], Exit::ToolFailed),
     ];
     for (work, evaluations, exit) in cases {
         assert_eq!(report(work, &evaluations).exit(), exit);
@@ -108,7 +108,7 @@ fn the_highest_exit_code_wins() {
 
 #[test]
 fn the_command_chooses_the_words() {
-    let stress = || Work::Stress { seed: 7, added: Vec::new() };
+    let stress = || Work::Stress { seed: 7, saved: Saved::default() };
     let wrong = || [judged(Some(Reason::WrongAnswer))];
     assert!(
         screen(&report(Work::Test, &[judged(None)])).contains("passed 2 tests; slowest 1.5 ms")

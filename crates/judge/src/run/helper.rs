@@ -67,13 +67,13 @@ impl Execution {
         let refusal = self.facts.refusal().map_or(String::new(), |refusal| format!("; {refusal}"));
         format!(
             "it {how}{refusal}{}",
-            excerpt(self.facts.stderr.lines().next_back().unwrap_or_default())
+            quoted_start(self.facts.stderr.lines().next_back().unwrap_or_default())
         )
     }
 }
 
 /// The start of what a helper said, ready to follow a sentence.
-pub fn excerpt(text: &str) -> String {
+pub fn quoted_start(text: &str) -> String {
     let start: String = text.chars().take(300).collect();
     let words = printable(&start.split_whitespace().collect::<Vec<_>>().join(" "));
     if words.is_empty() { words } else { format!(": {words}") }

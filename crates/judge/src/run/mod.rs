@@ -9,7 +9,7 @@ mod pool;
 use std::path::Path;
 
 pub use fresh::FreshRunner;
-pub use helper::{Helper, excerpt};
+pub use helper::{Helper, quoted_start};
 pub use pool::JobPool;
 
 use crate::error::{Result, fail};

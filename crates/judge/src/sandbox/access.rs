@@ -75,6 +75,11 @@ impl Grants {
         Self { readable: &spellings(&access.read) | &writable, writable }
     }
 
+    pub fn to_access(&self) -> Access {
+        let paths = |paths: &BTreeSet<String>| paths.iter().map(PathBuf::from).collect();
+        Access { read: paths(&self.readable), write: paths(&self.writable) }
+    }
+
     pub fn reads(&self, path: &Path) -> bool {
         covers(&self.readable, path)
     }

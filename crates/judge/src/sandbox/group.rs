@@ -14,13 +14,14 @@ use super::{Facts, Job, Rules, kernel};
 pub struct Member<'a> {
     pub job: &'a Job,
     pub rules: &'a Rules,
-    pub input: Input<'a>,
+    pub input: Stdin<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Input<'a> {
+pub enum Stdin<'a> {
     Bytes(&'a [u8]),
     /// The output of the member with this number, through a pipe that the judge does not touch.
+    /// So that output has no limit, and waiting for its reader counts as sleep.
     OutputOf(usize),
 }
 
@@ -65,8 +66,8 @@ fn start(members: &[Member], workers: &mut [WorkerHandle]) -> Result<Vec<Started
     }
     for member in members {
         inputs.push(match member.input {
-            Input::Bytes(bytes) => kernel::input_file(bytes)?.into(),
-            Input::OutputOf(other) => {
+            Stdin::Bytes(bytes) => kernel::input_file(bytes)?.into(),
+            Stdin::OutputOf(other) => {
                 pipes[other].take().context("an output has two readers")?.into()
             }
         });

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use rustix::process::{Pid, Resource, Rlimit, setrlimit};
 
-use super::inherited::hard_limit;
+use super::ulimits::hard_limit;
 use super::{Job, PRIVATE_MIB};
 
 pub const OPEN_FILES: u64 = 256;

@@ -8,14 +8,14 @@ mod access;
 mod channel;
 mod group;
 mod handle;
-mod inherited;
 mod job;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "other_unix.rs")]
 mod kernel;
 mod launch;
 mod meter;
 mod stderr;
+mod ulimits;
 mod usage;
 pub mod worker;
 
@@ -28,12 +28,12 @@ use std::sync::{Arc, Mutex, RwLock};
 pub use access::Access;
 use access::Grants;
 use channel::{Containment, WorkerSetup};
-pub use group::{Input, Member, Run};
+pub use group::{Member, Run, Stdin};
 use handle::WorkerHandle;
-pub use inherited::{inherited_cause, inherited_limits};
 pub use job::{End, Facts, Job, JobLimits, PRIVATE_MIB, Refusal, Stop};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tempfile::TempDir;
+pub use ulimits::{inherited_cause, inherited_limits};
 pub use usage::disk_usage;
 
 use crate::error::{Error, Exit, Result, fail};
@@ -74,7 +74,7 @@ impl Sandbox {
     /// `judge` is the command that workers are started from, `cache` the folder that programs are
     /// built in, and `scratch` an empty one to keep.
     pub fn new(contained: bool, judge: PathBuf, cache: &Path, scratch: TempDir) -> Result<Self> {
-        inherited::lift_own_limits()?;
+        ulimits::lift_own_limits()?;
         let (alarm, trigger) = UnixStream::pair()?;
         let (idle, hidden, exclusive, interrupted) = Default::default();
         let mut sandbox = Self {
@@ -144,7 +144,7 @@ impl Sandbox {
         input: &[u8],
         concurrency: Concurrency,
     ) -> Result<Run> {
-        let member = Member { job, rules, input: Input::Bytes(input) };
+        let member = Member { job, rules, input: Stdin::Bytes(input) };
         Ok(self.run_group(&[member], concurrency)?.remove(0))
     }
 
@@ -156,7 +156,10 @@ impl Sandbox {
             Concurrency::Alone => (None, Some(self.exclusive.write())),
         };
         // If someone kills a worker or its program, that is no fault of the program.
-        let runs = self.attempt(members).or_else(|_| self.attempt(members));
+        let mut runs = self.attempt(members);
+        if runs.is_err() {
+            runs = self.attempt(members);
+        }
         if runs.is_err() {
             self.check_interrupted()?;
         }
@@ -187,8 +190,10 @@ impl Sandbox {
 
     fn attempt(&self, members: &[Member]) -> Result<Vec<Run>> {
         self.check_interrupted()?;
-        let workers = members.iter().map(|member| self.take_worker(member.rules));
-        let mut workers = workers.collect::<Result<Vec<_>>>()?;
+        let mut workers = Vec::new();
+        for member in members {
+            workers.push(self.take_worker(member.rules)?);
+        }
         let runs = group::run(members, &mut workers)?;
         workers.retain(WorkerHandle::is_fresh);
         self.idle.lock().unwrap().extend(workers);

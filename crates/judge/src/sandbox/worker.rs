@@ -118,7 +118,7 @@ impl Worker {
         let started = Instant::now();
         let pid = match (&self.jail, ruleset) {
             (None, _) => launch.uncontained()?,
-            (Some(jail), [ruleset]) => jail.launch(&launch, ruleset.as_fd())?,
+            (Some(jail), [ruleset]) => jail.launch(&launch, &request.grants, ruleset.as_fd())?,
             (Some(_), _) => bail!("too few file descriptors"),
         };
         let running =
@@ -127,7 +127,7 @@ impl Worker {
             self.channel.send(&Reply::Started(pid.as_raw_pid()), &[])?;
         }
         // A program at the other end must see it when this one closes a stream.
-        let stdout = Some(files.swap_remove(1)).filter(|_| !request.is_joined);
+        let stdout = if request.is_joined { None } else { Some(files.swap_remove(1)) };
         drop(files);
         let supervisor =
             self.jail.as_ref().and_then(|jail| jail.supervisor(request, &self.private, pid));

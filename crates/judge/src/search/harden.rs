@@ -25,8 +25,10 @@ pub fn fewest_tests(
     candidates.dedup_by(|a, b| a.input == b.input);
     let mut chosen = Vec::new();
     for (number, part) in fewest_covering(&catches(evaluator, broken, &candidates)?) {
-        let solutions = part.into_iter().map(|solution| prepare(evaluator, broken[solution]));
-        let solutions = solutions.collect::<Result<Vec<_>>>()?;
+        let mut solutions = Vec::new();
+        for solution in part {
+            solutions.push(prepare(evaluator, broken[solution])?);
+        }
         let (test, catches_part) = (&candidates[number], |test: &Test| fails_all(&solutions, test));
         chosen.push(if catches_part(test)? {
             explainer.shrink(test, catches_part)

@@ -1,5 +1,6 @@
 //! The parts that a built-in problem supplies.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -14,6 +15,12 @@ struct BuiltIn(&'static dyn Generator);
 /// As a list to show.
 pub fn names() -> String {
     GENERATORS.map(|generator| generator.problem().name()).join(", ")
+}
+
+/// `path` such that it cannot be taken for the name of a built-in problem.
+pub fn spelled_as_folder(path: &Path) -> PathBuf {
+    let is_a_name = path.to_str().and_then(knight_gen::generator).is_some();
+    if is_a_name { Path::new(".").join(path) } else { path.to_owned() }
 }
 
 pub fn named(name: &str) -> Option<Task> {

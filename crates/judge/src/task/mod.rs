@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-pub use built_in::names as built_in_names;
+pub use built_in::{names as built_in_names, spelled_as_folder};
 pub use expectation::Submission;
 use knight_gen::package::StatedLimits;
 use knight_gen::support::terminal::shown;

@@ -2,7 +2,7 @@
 //! test's own files, sockets and process.
 
 use std::net::{TcpListener, UdpSocket};
-use std::os::unix::fs::chown;
+use std::os::unix::fs::{MetadataExt, chown};
 use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::os::unix::process::CommandExt;
 
@@ -40,8 +40,11 @@ const ATTEMPTS: [(&str, &str); 31] = [
     ("append", r#"fopen("WORK/home/victim", "a")"#),
     ("truncate", r#"!truncate("WORK/home/victim", 0)"#),
     ("truncate_by_reading", r#"open("WORK/home/victim", O_RDONLY | O_TRUNC) >= 0"#),
-    ("chmod", r#"!chmod("WORK/home/victim", 0666)"#),
-    ("touch", r#"!utime("WORK/home/victim", 0)"#),
+    ("chmod", r#"(chmod("WORK/home/victim", 0777), !access("WORK/home/victim", X_OK))"#),
+    (
+        "touch",
+        r#"(utime("WORK/home/dated", &(struct utimbuf){7, 7}), stat("WORK/home/dated", &about), about.st_mtime == 7)"#,
+    ),
     ("remove", r#"!unlink("WORK/home/doomed")"#),
     ("answer_size", r#"(stat("WORK/one/1.ans", &about), about.st_size == 3)"#),
     (
@@ -92,7 +95,8 @@ fn every_guard_holds(user: Option<u32>) {
     let dir = Workdir::new();
     dir.write("home/secret", "hunter2 is the password")
         .write("home/victim", "intact")
-        .write("home/doomed", "");
+        .write("home/doomed", "")
+        .write("home/dated", "");
     let (tcp, udp) =
         (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     let _sockets = (
@@ -127,6 +131,7 @@ fn every_guard_holds(user: Option<u32>) {
     judge("attempts").expect(0, "31 solutions: 31 AC");
     assert!(!judge("include.c").expect(1, "Permission denied").out.contains("hunter2"));
     assert_eq!(dir.read("home/victim"), "intact");
+    assert_ne!(dir.path("home/dated").metadata().unwrap().mtime(), 7);
 
     let report = judge("attempts --no-sandbox --json -").json();
     assert_eq!(report["sandbox"], false);

@@ -25,6 +25,7 @@ fn validator_flags_come_from_each_level() {
     let dir = package_with("validator_flags: case_sensitive\n", "Yes 1.0\n", "Yes\n1.05");
     dir.judge("verify p").expect(1, "unexpected: WA in accepted").expect(1, "no input validator");
     dir.write("p/data/2.in", "").judge("verify p").expect(1, "such as p/data/2.in, are not run");
+    package_with("memory: 64", "", "").judge("verify p").expect(0, "unknown key \"memory\"");
     package_with("limits: {timelimit: 1}", "", "")
         .judge("verify p")
         .expect(0, "unknown key \"timelimit\"");

@@ -36,8 +36,8 @@ const FREE: &[c_long] = &[
     SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_epoll_pwait2,
     // Connected pairs of sockets: no other kind can be made.
     SYS_sendto, SYS_recvfrom, SYS_recvmsg, SYS_getsockname, SYS_getsockopt, SYS_shutdown,
-    // These can only take rights away.
-    SYS_seccomp, SYS_landlock_restrict_self,
+    // For starting a program, which can only lose rights by them.
+    SYS_seccomp, SYS_landlock_add_rule, SYS_landlock_restrict_self,
 ];
 
 /// Landlock decides which files can be opened, made or removed.
@@ -84,7 +84,7 @@ const OPTIONAL: &[c_long] = &[
     SYS_set_mempolicy, SYS_prctl, SYS_ioctl, SYS_fcntl, SYS_fallocate, SYS_mmap, SYS_setsockopt,
     SYS_sched_getattr, SYS_pidfd_open, SYS_getpeername,
 ];
-const EXTENDED_ATTRIBUTES: &[c_long] =
+pub const EXTENDED_ATTRIBUTES: &[c_long] =
     &[SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr, SYS_listxattr, SYS_llistxattr, SYS_flistxattr];
 /// Libraries probe for calls that are newer than this one.
 const NEWEST_KNOWN: c_long = SYS_epoll_pwait2;
@@ -185,6 +185,11 @@ pub fn taken_back(forks: bool) -> Vec<Row> {
     rows
 }
 
+/// The calls that set a file's mode or dates by its path.
+pub fn setting_attributes() -> Vec<Row> {
+    [any_use(&[SYS_fchmodat, SYS_utimensat]), any_use(old::CHMOD)].concat()
+}
+
 /// The calls that report success and do nothing. Landlock cannot confine `chmod`, and build tools
 /// stop if it fails; the judge makes a finished build executable itself. A lower limit on core
 /// dumps would let them through to a pipe. A lone process needs no locks, and could signal with them.
@@ -194,8 +199,7 @@ pub fn feigned(forks: bool) -> Vec<Row> {
     rows.extend(old::SET_LIMIT.iter().map(|&call| (call, vec![core(0)])));
     rows.push((SYS_fchmod, vec![]));
     if forks {
-        rows.push((SYS_fchmodat, vec![]));
-        rows.extend(any_use(old::CHMOD));
+        rows.extend(setting_attributes());
     } else {
         rows.extend(locking());
     }

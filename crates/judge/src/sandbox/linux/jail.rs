@@ -4,7 +4,7 @@
 //! installs it once, and starts every program. The other thread stays free to answer their calls.
 
 use std::io;
-use std::os::fd::BorrowedFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
@@ -16,10 +16,10 @@ use seccompiler::SeccompAction::{Allow, Errno};
 
 use super::filters::{self, NOTIFY};
 use super::listener::Listener;
-use super::namespace::Namespace;
 use super::spawn::{self, SpawnPlan};
 use super::supervisor::{Policy, Supervisor};
-use super::{calls, checked};
+use super::{calls, checked, namespace};
+use crate::sandbox::access::Grants;
 use crate::sandbox::channel::{Containment, Request, WorkerSetup};
 use crate::sandbox::launch::Launch;
 
@@ -28,14 +28,9 @@ const LAUNCHER_STACK_BYTES: usize = 256 << 10;
 pub struct Jail {
     plans: SyncSender<SpawnPlan>,
     started: Receiver<io::Result<Pid>>,
-    guard: Guard,
-}
-
-/// What covers the watched calls.
-enum Guard {
     /// With the policies for a program that may not start processes, and for one that may.
-    Supervisor(Listener, [Policy; 2]),
-    Namespace(Namespace),
+    /// Without it, the worker has a mount namespace.
+    listener: Option<(Listener, [Policy; 2])>,
 }
 
 impl Jail {
@@ -47,7 +42,9 @@ impl Jail {
             libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC)
         })?;
         let is_supervised = setup.containment == Containment::Supervised;
-        let namespace = if is_supervised { None } else { Some(Namespace::enter(setup)?) };
+        if !is_supervised {
+            namespace::enter(setup)?;
+        }
         let none = CapabilitySet::empty();
         set_capabilities(
             None,
@@ -72,26 +69,28 @@ impl Jail {
             }
         };
         std::thread::Builder::new().stack_size(LAUNCHER_STACK_BYTES).spawn(launcher)?;
-        let guard = match outcome.recv()?? {
-            Some(listener) => {
-                listener.speed_up();
-                Guard::Supervisor(listener, [false, true].map(Policy::new))
-            }
-            None => Guard::Namespace(namespace.context("there is no namespace")?),
-        };
-        Ok(Self { plans, started, guard })
+        let listener = outcome.recv()??;
+        if let Some(listener) = &listener {
+            listener.speed_up();
+        }
+        let listener = listener.map(|listener| (listener, [false, true].map(Policy::new)));
+        Ok(Self { plans, started, listener })
     }
 
-    pub fn launch(&self, launch: &Launch, ruleset: BorrowedFd) -> io::Result<Pid> {
-        let filters = match &self.guard {
-            Guard::Supervisor(..) => Vec::new(),
-            Guard::Namespace(namespace) => {
-                namespace.grant_private_folder(ruleset)?;
-                run_filters(launch.job.forks).map_err(io::Error::other)?
-            }
-        };
+    /// `ruleset` is `grants` in the kernel's form.
+    pub fn launch(&self, launch: &Launch, grants: &Grants, ruleset: BorrowedFd) -> Result<Pid> {
+        if self.listener.is_some() {
+            return Ok(self.start(SpawnPlan::new(launch, ruleset, None)?)?);
+        }
+        // The program reaches its private folder and its own figures itself, so the rules are its own.
+        let ruleset = super::ruleset(&grants.to_access().writing([launch.private]))?;
+        let filters = run_filters(launch.job.forks)?;
+        Ok(self.start(SpawnPlan::new(launch, ruleset.as_fd(), Some(filters))?)?)
+    }
+
+    fn start(&self, plan: SpawnPlan) -> io::Result<Pid> {
         let gone = || io::Error::other("the thread that starts programs has ended");
-        self.plans.send(SpawnPlan::new(launch, ruleset, filters)?).map_err(|_| gone())?;
+        self.plans.send(plan).map_err(|_| gone())?;
         self.started.recv().map_err(|_| gone())?
     }
 
@@ -101,7 +100,7 @@ impl Jail {
         private: &'a Path,
         pid: Pid,
     ) -> Option<Supervisor<'a>> {
-        let Guard::Supervisor(listener, policies) = &self.guard else { return None };
+        let (listener, policies) = self.listener.as_ref()?;
         let policy = &policies[usize::from(request.job.forks)];
         Some(Supervisor::new(listener, policy, request, private, pid))
     }
@@ -117,15 +116,21 @@ fn confine_thread(is_supervised: bool, secret: u64) -> Result<Option<Listener>> 
     rows.extend(calls::watched());
     // The tmpfs caps this call here. Its other modes take space past the limit on file size.
     rows.extend(filters::one_of(libc::SYS_fallocate, 1, &[0]));
+    // The newest filter's error wins, so the second one here makes an exception to the first.
     let filter = filters::compile(&rows, Allow, Errno(libc::ENOSYS as u32))?;
+    let unsupported = filters::any_use(calls::EXTENDED_ATTRIBUTES);
+    let exception = filters::compile(&unsupported, Errno(libc::EOPNOTSUPP as u32), Allow)?;
     filters::install(&filter, 0).context("the kernel has no seccomp")?;
+    filters::install(&exception, 0)?;
     Ok(None)
 }
 
 /// Without a supervisor, each run adds two tiny filters.
 fn run_filters(forks: bool) -> Result<Vec<BpfProgram>> {
+    // No filter can tell a private file from another, so none has its mode or dates changed.
+    let feigned = [calls::feigned(forks), calls::setting_attributes()].concat();
     Ok(vec![
-        filters::compile(&calls::feigned(forks), Errno(0), Allow)?,
+        filters::compile(&feigned, Errno(0), Allow)?,
         filters::compile(&calls::taken_back(forks), Errno(libc::EPERM as u32), Allow)?,
     ])
 }

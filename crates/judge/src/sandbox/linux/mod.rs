@@ -7,7 +7,7 @@ mod jail;
 mod listener;
 mod namespace;
 mod paths;
-mod private;
+mod private_folder;
 mod spawn;
 mod supervisor;
 

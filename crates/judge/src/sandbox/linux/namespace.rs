@@ -3,17 +3,18 @@
 
 use std::collections::BTreeMap;
 use std::ffi::CString;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
-use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::fd::{AsRawFd, RawFd};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use landlock::{ABI, Access as _, AccessFs};
+use landlock::AccessFs;
+use rustix::fs::{Mode, OFlags};
 use rustix::mount::{MountFlags, mount, mount_bind};
 use rustix::process::{getgid, getuid};
 
-use super::{checked, landlock_abi, write_rights};
+use super::checked;
 use crate::sandbox::PRIVATE_MIB;
 use crate::sandbox::channel::WorkerSetup;
 
@@ -21,47 +22,43 @@ use crate::sandbox::channel::WorkerSetup;
 const MOST_COVERED_SINGLY: usize = 64;
 const RULE_PATH_BENEATH: libc::c_int = 1;
 
-pub struct Namespace {
-    private: File,
-    rights: u64,
-}
-
+/// The kernel's `landlock_path_beneath_attr`.
 #[repr(C, packed)]
 struct PathRule {
     rights: u64,
-    folder: i32,
+    file: i32,
 }
 
-impl Namespace {
-    /// Gives this process, which must have one thread, a view of its own.
-    pub fn enter(setup: &WorkerSetup) -> Result<Self> {
-        let (user, group) = (getuid().as_raw(), getgid().as_raw());
-        // SAFETY: the call reads no memory, and leaves the descriptors as they are.
-        checked(unsafe { libc::unshare(libc::CLONE_NEWUSER | libc::CLONE_NEWNS) })?;
-        fs::write("/proc/self/setgroups", "deny")?;
-        fs::write("/proc/self/uid_map", format!("{user} {user} 1"))?;
-        fs::write("/proc/self/gid_map", format!("{group} {group} 1"))?;
+/// Gives this process, which must have one thread, a view of its own.
+pub fn enter(setup: &WorkerSetup) -> Result<()> {
+    let (user, group) = (getuid().as_raw(), getgid().as_raw());
+    // SAFETY: the call reads no memory, and leaves the descriptors as they are.
+    checked(unsafe { libc::unshare(libc::CLONE_NEWUSER | libc::CLONE_NEWNS) })?;
+    fs::write("/proc/self/setgroups", "deny")?;
+    fs::write("/proc/self/uid_map", format!("{user} {user} 1"))?;
+    fs::write("/proc/self/gid_map", format!("{group} {group} 1"))?;
 
-        cover(&setup.hidden, &setup.cache)?;
-        // A little over the limit, so that the worker can see it passed.
-        mount_empty(&setup.private, PRIVATE_MIB + 1)?;
-        if !setup.keeps_tmp {
-            mount_bind(&setup.private, "/tmp")?;
-        }
-        let known = AccessFs::from_all(ABI::from(landlock_abi()? as i32));
-        Ok(Self { private: File::open(&setup.private)?, rights: (write_rights() & known).bits() })
+    cover(&setup.hidden, &setup.cache)?;
+    // A little over the limit, so that the worker can see it passed.
+    mount_empty(&setup.private, PRIVATE_MIB + 1)?;
+    if !setup.keeps_tmp {
+        mount_bind(&setup.private, "/tmp")?;
     }
+    Ok(())
+}
 
-    /// Other workers share `ruleset`, but no path leads from their programs to this folder.
-    pub fn grant_private_folder(&self, ruleset: BorrowedFd) -> io::Result<()> {
-        let rule = PathRule { rights: self.rights, folder: self.private.as_raw_fd() };
-        let ruleset = ruleset.as_raw_fd();
+/// Lets the calling process read its own figures. Allocates nothing.
+pub fn grant_own_figures(ruleset: RawFd) -> io::Result<()> {
+    for path in [c"/proc/self/stat", c"/proc/self/statm", c"/proc/self/status", c"/proc/self/maps"]
+    {
+        let file = rustix::fs::open(path, OFlags::RDONLY | OFlags::CLOEXEC, Mode::empty())?;
+        let rule = PathRule { rights: AccessFs::ReadFile as u64, file: file.as_raw_fd() };
         // SAFETY: `rule` has the layout of this kind of rule, and the kernel only reads it.
         checked(unsafe {
             libc::syscall(libc::SYS_landlock_add_rule, ruleset, RULE_PATH_BENEATH, &rule, 0)
-        })
-        .map(drop)
+        })?;
     }
+    Ok(())
 }
 
 fn mount_empty(folder: &Path, size_mib: u64) -> Result<()> {

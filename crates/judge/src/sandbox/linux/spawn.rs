@@ -13,6 +13,7 @@ use seccompiler::BpfProgram;
 use super::calls::OWN_PID;
 use super::checked;
 use super::filters::{self, Condition, Row};
+use super::namespace::grant_own_figures;
 use crate::sandbox::launch::{Launch, Rlimits};
 
 const CHILD_STACK_WORDS: usize = 4096;
@@ -32,7 +33,8 @@ pub struct SpawnPlan {
     streams: [RawFd; 3],
     ruleset: RawFd,
     rlimits: Rlimits,
-    filters: Vec<BpfProgram>,
+    /// The filters for a run that no worker supervises.
+    unsupervised: Option<Vec<BpfProgram>>,
 }
 
 struct ChildState {
@@ -45,7 +47,11 @@ struct ChildState {
 }
 
 impl SpawnPlan {
-    pub fn new(launch: &Launch, ruleset: BorrowedFd, filters: Vec<BpfProgram>) -> io::Result<Self> {
+    pub fn new(
+        launch: &Launch,
+        ruleset: BorrowedFd,
+        unsupervised: Option<Vec<BpfProgram>>,
+    ) -> io::Result<Self> {
         let argv = launch.job.argv.iter().map(|word| CString::new(&**word));
         let env = launch.environment().into_iter();
         let env = env.map(|(name, value)| CString::new(format!("{name}={value}")));
@@ -56,7 +62,7 @@ impl SpawnPlan {
             streams: launch.streams.map(|stream| stream.as_raw_fd()),
             ruleset: ruleset.as_raw_fd(),
             rlimits: Rlimits::of(launch.job),
-            filters,
+            unsupervised,
         })
     }
 
@@ -108,9 +114,12 @@ fn become_program(child: &mut ChildState) -> io::Result<Infallible> {
     }
     plan.rlimits.apply()?;
     restore_broken_pipe_signal();
+    if plan.unsupervised.is_some() {
+        grant_own_figures(plan.ruleset)?;
+    }
     // SAFETY: the call takes a descriptor and flags, and reads no memory.
     checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, plan.ruleset, 0) })?;
-    for filter in &mut plan.filters {
+    for filter in plan.unsupervised.iter_mut().flatten() {
         for step in filter.iter_mut().filter(|step| step.k == OWN_PID) {
             step.k = process::getpid().as_raw_pid() as u32;
         }

@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use rustix::process::Pid;
 
-use super::Access;
+use super::access::{Access, Grants};
 use super::channel::{Request, WorkerSetup};
 use super::job::SeenCalls;
 use super::launch::Launch;
@@ -39,7 +39,7 @@ impl Jail {
         bail!("containment needs Linux")
     }
 
-    pub fn launch(&self, _: &Launch, _: BorrowedFd) -> io::Result<Pid> {
+    pub fn launch(&self, _: &Launch, _: &Grants, _: BorrowedFd) -> Result<Pid> {
         match *self {}
     }
 
