@@ -78,7 +78,7 @@ pub fn board(subject: Subject, problem: &dyn Problem, input: &str) -> Result<boo
     let actual = meeting.map(|meeting| meeting.total);
     ensure!(actual == expected, "the oracle says {expected:?}, the reference {actual:?}");
 
-    let impossible = if problem.name() == "gather" { -1 } else { 0 };
+    let impossible = if problem.name() == "gather-spaced" { 0 } else { -1 };
     let printed = String::from_utf8(problem.answer(input.as_bytes())?)?;
     let wanted = format!("{}\n", expected.map_or(impossible, i64::from));
     ensure!(printed == wanted, "the reference prints {printed:?}, not {wanted:?}");

@@ -80,7 +80,12 @@ fn shapes(subject: Subject) -> Result<String, Disagreement> {
 }
 
 fn spelling(index: u64) -> &'static dyn Generator {
-    generator(if index % 8 == 7 { "gather-spaced" } else { "gather" }).expect("both are built in")
+    let name = match index % 16 {
+        7 => "gather-spaced",
+        15 => "gather-spaced-neg",
+        _ => "gather",
+    };
+    generator(name).expect("all are built in")
 }
 
 fn boards(

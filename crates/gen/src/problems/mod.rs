@@ -10,7 +10,8 @@ use knight_core::moves::Moves;
 use crate::engine::generator::Generator;
 
 /// A generator for every problem.
-pub static GENERATORS: [&dyn Generator; 3] = [&Moves, &Spelling::Compact, &Spelling::Spaced];
+pub static GENERATORS: [&dyn Generator; 4] =
+    [&Moves, &Spelling::Compact, &Spelling::Spaced, &Spelling::SpacedNegative];
 
 /// The generator of the problem called `name`.
 pub fn generator(name: &str) -> Option<&'static dyn Generator> {

@@ -5,7 +5,7 @@ use knight_core::{JUMPS, Shape, Square};
 
 use super::models::*;
 use super::plant::relevelled;
-use super::{impossible_answer, other, total};
+use super::total;
 use crate::engine::spec::{Mistake, Prediction};
 
 type BoardSolver = fn(&Board) -> Option<u32>;
@@ -142,18 +142,19 @@ pub(super) fn catalogue(spelling: Spelling) -> Vec<Mistake<Board>> {
     };
     let print = move |total: Option<u32>| -> Prediction { Some(spelling.print_answer(total)) };
 
-    let (wrong, right) = (impossible_answer(other(spelling)), impossible_answer(spelling));
+    let other = if spelling.impossible() == 0 { Spelling::Compact } else { Spelling::Spaced };
+    let (wrong, right) = (other.impossible(), spelling.impossible());
     add(
         "impossible-misprinted",
         &format!("an impossible board had the answer {wrong}, not {right}"),
-        Box::new(move |board: &Board| Some(other(spelling).print_answer(total(board)))) as _,
+        Box::new(move |board: &Board| Some(other.print_answer(total(board)))) as _,
     );
     add(
         "impossible-unhandled",
         &format!("every board had a meeting square: an impossible one should print {right}"),
         Box::new(move |board| print(Some(total(board)?))),
     );
-    let zeroes = if spelling == Spelling::Compact { ZEROES } else { &[] };
+    let zeroes = if right != 0 { ZEROES } else { &[] };
     for &(name, as_if, model) in [LEVELS, ROUTES, MEETINGS, COUNTING, zeroes].concat().iter() {
         add(name, as_if, Box::new(move |board| print(model(board))));
     }

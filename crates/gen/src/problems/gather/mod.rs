@@ -24,22 +24,8 @@ fn total(board: &Board) -> Option<u32> {
     board.solve().map(|meeting| meeting.total)
 }
 
-fn other(spelling: Spelling) -> Spelling {
-    match spelling {
-        Spelling::Compact => Spelling::Spaced,
-        Spelling::Spaced => Spelling::Compact,
-    }
-}
-
-fn impossible_answer(spelling: Spelling) -> String {
-    spelling.print_answer(None).trim_end().to_owned()
-}
-
 fn cell_gap(spelling: Spelling) -> &'static str {
-    match spelling {
-        Spelling::Compact => "no spaces",
-        Spelling::Spaced => "single spaces",
-    }
+    if spelling.has_spaces() { "single spaces" } else { "no spaces" }
 }
 
 impl ProblemSpec for Spelling {
@@ -85,6 +71,7 @@ impl ProblemSpec for Spelling {
         match self {
             Self::Compact => Some(include_str!("../suites/gather.txt")),
             Self::Spaced => Some(include_str!("../suites/gather-spaced.txt")),
+            Self::SpacedNegative => Some(include_str!("../suites/gather-spaced-neg.txt")),
         }
     }
 
@@ -101,6 +88,10 @@ impl ProblemSpec for Spelling {
                 ["Gathering Knights, Spaced", "跳马（空格版）"],
                 "a83f14e6-27cd-4b09-b5d2-7c41e8f06a93",
             ),
+            Self::SpacedNegative => (
+                ["Gathering Knights, Spaced with -1", "跳马（空格版，无解输出 -1）"],
+                "3e7b92d4-60a1-4c58-9d3f-81f5c2a7b046",
+            ),
         };
         // Only languages that every contest system builds alike.
         let mut files = assets!("gather":
@@ -116,20 +107,23 @@ impl ProblemSpec for Spelling {
             "submissions/time_limit_exceeded/no_visited_set.c",
             "submissions/run_time_error/assumes_a_meeting.py",
         );
-        if *self == Self::Spaced {
-            let respellings = [
-                ("impossible = -1", "impossible = 0"),
-                ("spaced = false", "spaced = true"),
-                ("$-1$", "$0$"),
-                ("with nothing between them", "with one space between neighbours"),
-                ("字符之间没有空格", "相邻字符之间有一个空格"),
-                ("{Gathering Knights}", &format!("{{{}}}", titles[0])),
-                ("{跳马}", &format!("{{{}}}", titles[1])),
-            ];
-            for (_, text) in &mut files {
-                for (old, new) in respellings {
-                    *text = text.replace(old, new);
-                }
+        let impossible = self.impossible();
+        let mut respellings = vec![
+            ("impossible = -1", format!("impossible = {impossible}")),
+            ("$-1$", format!("${impossible}$")),
+            ("{Gathering Knights}", format!("{{{}}}", titles[0])),
+            ("{跳马}", format!("{{{}}}", titles[1])),
+        ];
+        if self.has_spaces() {
+            respellings.extend([
+                ("spaced = false", "spaced = true".to_owned()),
+                ("with nothing between them", "with one space between neighbours".to_owned()),
+                ("字符之间没有空格", "相邻字符之间有一个空格".to_owned()),
+            ]);
+        }
+        for (_, text) in &mut files {
+            for (old, new) in &respellings {
+                *text = text.replace(old, new);
             }
         }
         let titles = vec![("en", titles[0]), ("zh", titles[1])];
@@ -141,18 +135,28 @@ impl ProblemSpec for Spelling {
     }
 
     fn dialects(&self) -> Vec<Dialect<Self>> {
-        let other = other(*self);
-        let (name, gap) = (other.name(), cell_gap(other));
-        let wording = format!(
-            "is a correct solution to the other wording ({gap} between cells, {} for an \
-             impossible board): judge it as `{name}`",
-            impossible_answer(other)
-        );
-        let cells = format!("expects {gap} between cells, but here there are {}", cell_gap(*self));
-        vec![
-            Dialect { name: "other-wording", sentence: wording, reads: other, writes: other },
-            Dialect { name: "other-cells", sentence: cells, reads: other, writes: *self },
-        ]
+        let wording = |other: Self| {
+            let (gap, impossible, name) = (cell_gap(other), other.impossible(), other.name());
+            let sentence = format!(
+                "is a correct solution to the other wording ({gap} between cells, {impossible} for \
+                 an impossible board): judge it as `{name}`"
+            );
+            Dialect { name: "other-wording", sentence, reads: other, writes: other }
+        };
+        let mut dialects: Vec<_> =
+            Self::ALL.into_iter().filter(|other| other != self).map(wording).collect();
+        // No wording has touching cells and the answer 0.
+        if *self == Self::Spaced {
+            let sentence =
+                "expects no spaces between cells, but here there are single spaces".to_owned();
+            dialects.push(Dialect {
+                name: "other-cells",
+                sentence,
+                reads: Self::Compact,
+                writes: *self,
+            });
+        }
+        dialects
     }
 
     fn is_impossible(board: &Board) -> Option<bool> {

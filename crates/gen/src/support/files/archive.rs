@@ -1,0 +1,190 @@
+//! Unpacks a zip, which is untrusted, so that it can be read as a folder.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use zip::ZipArchive;
+
+use super::walk::{MAX_ENTRIES, is_hidden};
+use crate::support::terminal::{UNPACKED, printable, shown};
+
+/// The most that an archive may unpack to, in MiB.
+const MAX_UNPACKED_MIB: u64 = 4096;
+const MAX_LINK_BYTES: u64 = 4096;
+
+/// Whether `path` is a file that is named as a zip or a Kattis package.
+pub fn is_archive(path: &Path) -> bool {
+    let is_named =
+        |own: &std::ffi::OsStr| ["zip", "kpp"].iter().any(|known| own.eq_ignore_ascii_case(known));
+    path.extension().is_some_and(is_named) && path.is_file()
+}
+
+/// Unpacks `archive` in the empty folder `scratch`, and returns the folder that stands for it.
+/// Paths in there are [`shown`] as if the archive were that folder.
+pub fn unpack(archive: &Path, scratch: &Path) -> Result<PathBuf> {
+    let name: PathBuf =
+        archive.components().filter(|part| matches!(part, Component::Normal(_))).collect();
+    let root = scratch.join(UNPACKED).join(name);
+    extract(archive, &root).with_context(|| format!("cannot unpack {}", shown(archive)))?;
+
+    // A zip holds either a folder's contents or the folder. `data` is part of a package's contents.
+    let entries = fs::read_dir(&root)?.flatten().map(|entry| entry.path());
+    Ok(match &entries.filter(|path| !is_hidden(path)).collect::<Vec<_>>()[..] {
+        [only] if only.is_dir() && !only.ends_with("data") => only.clone(),
+        _ => root,
+    })
+}
+
+fn extract(archive: &Path, root: &Path) -> Result<()> {
+    let mut zip = ZipArchive::new(BufReader::new(File::open(archive)?))?;
+    let paths = checked_paths(&mut zip)?;
+    fs::create_dir_all(root)?;
+    let mut links = Vec::new();
+    for (index, path) in paths.iter().enumerate() {
+        let (entry, path) = (zip.by_index(index)?, root.join(path));
+        if entry.is_dir() {
+            fs::create_dir_all(&path)?;
+            continue;
+        }
+        fs::create_dir_all(path.parent().unwrap_or(root))?;
+        if entry.is_symlink() {
+            links.push((io::read_to_string(entry.take(MAX_LINK_BYTES))?, path));
+        } else {
+            let mut file = File::create_new(&path).with_context(|| shown(&path))?;
+            let size = entry.size();
+            let copied =
+                io::copy(&mut entry.take(size + 1), &mut file).with_context(|| shown(&path))?;
+            ensure!(copied == size, "{} is not of the size that it claims", shown(&path));
+        }
+    }
+    // Last, so that nothing is written through one.
+    for (target, link) in &links {
+        make_link(target, link).with_context(|| shown(link))?;
+    }
+    let real_root = root.canonicalize()?;
+    for (_, link) in &links {
+        let stays = link.canonicalize().is_ok_and(|real| real.starts_with(&real_root));
+        ensure!(stays, "{} is a link to something outside it", shown(link));
+    }
+    Ok(())
+}
+
+/// The path of each entry. This reads only the headers, so that a refusal is quick.
+fn checked_paths(zip: &mut ZipArchive<BufReader<File>>) -> Result<Vec<PathBuf>> {
+    ensure!(zip.len() <= MAX_ENTRIES, "it holds more than {MAX_ENTRIES} entries");
+    let (mut paths, mut bytes) = (Vec::new(), 0u64);
+    for index in 0..zip.len() {
+        let entry = zip.by_index_raw(index)?;
+        let is_absolute = matches!(entry.name_raw(), [b'/' | b'\\', ..] | [_, b':', ..]);
+        let Some(path) = entry.enclosed_name().filter(|_| !is_absolute) else {
+            bail!(
+                "its entry {} would lie outside it",
+                printable(&String::from_utf8_lossy(entry.name_raw()))
+            );
+        };
+        ensure!(!entry.encrypted(), "it needs a password");
+        bytes = bytes.saturating_add(entry.size());
+        ensure!(
+            bytes <= MAX_UNPACKED_MIB << 20,
+            "it unpacks to more than the limit of {MAX_UNPACKED_MIB} MiB"
+        );
+        paths.push(path);
+    }
+    Ok(paths)
+}
+
+#[cfg(unix)]
+fn make_link(target: &str, link: &Path) -> Result<()> {
+    Ok(std::os::unix::fs::symlink(target, link)?)
+}
+
+#[cfg(not(unix))]
+fn make_link(_: &str, _: &Path) -> Result<()> {
+    bail!("a link can be unpacked only on Unix")
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Write;
+
+    use tempfile::TempDir;
+    use zip::write::SimpleFileOptions;
+
+    use super::*;
+
+    /// An entry `name -> target` is a link. Any other holds `text`.
+    fn zipped(entries: &[&str]) -> Vec<u8> {
+        let mut zip = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
+        for entry in entries {
+            match entry.split_once(" -> ") {
+                Some((link, target)) => {
+                    zip.add_symlink(link, target, SimpleFileOptions::default()).unwrap()
+                }
+                None => {
+                    zip.start_file(entry, SimpleFileOptions::default()).unwrap();
+                    zip.write_all(b"text").unwrap();
+                }
+            }
+        }
+        zip.finish().unwrap().into_inner()
+    }
+
+    fn unpacked(bytes: &[u8]) -> (TempDir, Result<PathBuf>) {
+        let scratch = TempDir::new().unwrap();
+        let archive = scratch.path().join("p.zip");
+        fs::write(&archive, bytes).unwrap();
+        let root = unpack(&archive, scratch.path());
+        (scratch, root)
+    }
+
+    #[test]
+    fn a_folder_or_its_contents_give_the_same_files() {
+        let ways: [&[&str]; 4] = [
+            &["data/1.in"],
+            &["p/data/1.in", "__MACOSX/p/._data", ".DS_Store"],
+            &["p\\data\\1.in", "p\\problem.yaml"],
+            &["data/1.in -> ../shared/1", "shared/1"],
+        ];
+        for entries in ways {
+            let (_scratch, root) = unpacked(&zipped(entries));
+            let file = root.unwrap().join("data/1.in");
+            assert_eq!(fs::read(&file).unwrap(), b"text", "{entries:?}");
+            assert!(shown(&file).contains("p.zip/") && !shown(&file).contains(UNPACKED));
+        }
+    }
+
+    #[test]
+    fn what_would_leave_the_archive_is_refused() {
+        let outside = TempDir::new().unwrap();
+        let way_out = format!("a -> {}", outside.path().display());
+        let ways: [&[&str]; 6] = [
+            &["../1.in"],
+            &["a/../../1.in"],
+            &["/1.in"],
+            &[&way_out],
+            &[&way_out, "a/1.in"],
+            &[&way_out, "a/b -> ."],
+        ];
+        for entries in ways {
+            assert!(unpacked(&zipped(entries)).1.is_err(), "{entries:?}");
+        }
+        assert_eq!(fs::read_dir(outside.path()).unwrap().count(), 0);
+    }
+
+    #[test]
+    fn sizes_are_checked_before_unpacking_and_held_to_during_it() {
+        let claiming = |size: u32| {
+            let mut bytes = zipped(&["1.in", "2.in"]);
+            let headers: Vec<_> =
+                (0..bytes.len()).filter(|&at| bytes[at..].starts_with(b"PK\x01\x02")).collect();
+            for header in headers {
+                bytes[header + 24..][..4].copy_from_slice(&size.to_le_bytes());
+            }
+            format!("{:#}", unpacked(&bytes).1.unwrap_err())
+        };
+        assert!(claiming(3 << 30).ends_with("more than the limit of 4096 MiB"));
+        assert!(claiming(2).contains("1.in"));
+    }
+}

@@ -1,0 +1,1 @@
+output_validator_args: [space_change_sensitive, case_sensitive]
