@@ -73,7 +73,8 @@ pub trait Problem: Sync {
 }
 
 /// Every problem.
-pub static PROBLEMS: [&dyn Problem; 3] = [&Moves, &Spelling::Compact, &Spelling::Spaced];
+pub static PROBLEMS: [&dyn Problem; 4] =
+    [&Moves, &Spelling::Compact, &Spelling::Spaced, &Spelling::SpacedNegative];
 
 /// The problem called `name`.
 pub fn problem(name: &str) -> Option<&'static dyn Problem> {

@@ -112,7 +112,7 @@ proptest! {
 
     #[test]
     fn printing_then_parsing_gives_the_same_board(board in boards()) {
-        for spelling in [Spelling::Compact, Spelling::Spaced] {
+        for spelling in Spelling::ALL {
             let text = spelling.print(&board);
             prop_assert_eq!(&spelling.parse(text.as_bytes(), Mode::Strict)?, &board);
             let messy = text.replace(' ', " \t").replace('\n', " \r\n\r\n\t");

@@ -34,36 +34,37 @@ fn build<'a>(builder: &'a Builder, body: &str, profile: Profile) -> Program<'a> 
     builder.build(&SourceTree::text("a.c", &c_main(body)), profile).unwrap().ready().unwrap()
 }
 
-fn run_group(bodies: &[(&str, Stdin)], limits: JobLimits) -> Vec<Run> {
+fn run_group(bodies: &[(&str, Stdin)]) -> Vec<Run> {
     let dir = Workdir::new();
     let builder = builder(&dir);
     let programs: Vec<_> =
         bodies.iter().map(|(body, _)| build(&builder, body, Profile::Release)).collect();
-    let jobs: Vec<_> = programs.iter().map(|program| program.job(&[], limits)).collect();
+    let jobs: Vec<_> = programs.iter().map(|program| program.job(&[], LIMITS)).collect();
     let member = |number: usize| Member {
         job: &jobs[number],
         rules: &programs[number].rules,
         input: bodies[number].1,
+        good_end: End::Exited(0),
     };
     let members: Vec<_> = (0..bodies.len()).map(member).collect();
-    builder.sandbox.run_group(&members, Concurrency::Shared).unwrap()
+    builder.sandbox.run_group(&members, Concurrency::Shared).unwrap().0
 }
 
 #[test]
 fn two_programs_talk_and_each_sees_the_other_close_its_output() {
     need!("c");
     let asks = r#"int n = 0; while (n < 1000) { printf("%d\n", n); fflush(stdout); scanf("%d", &n); }
-        fclose(stdout); scanf("%d", &n); return n;"#;
+        fclose(stdout); scanf("%d", &n); return n != 42;"#;
     let answers = r#"int n; while (scanf("%d", &n) == 1) { printf("%d\n", n + 1); fflush(stdout); } puts("42");"#;
-    let runs = run_group(&[(asks, Stdin::OutputOf(1)), (answers, Stdin::OutputOf(0))], LIMITS);
-    assert_eq!([runs[0].facts.end, runs[1].facts.end], [End::Exited(42), End::Exited(0)]);
+    let runs = run_group(&[(asks, Stdin::OutputOf(1)), (answers, Stdin::OutputOf(0))]);
+    assert_eq!([runs[0].facts.end, runs[1].facts.end], [End::Exited(0); 2]);
 }
 
 #[test]
 fn the_end_of_a_chain_reaches_the_judge() {
     need!("c");
     let doubles = r#"int n; scanf("%d", &n); printf("%d\n", 2 * n);"#;
-    let runs = run_group(&[(doubles, Stdin::Bytes(b"5")), (doubles, Stdin::OutputOf(0))], LIMITS);
+    let runs = run_group(&[(doubles, Stdin::Bytes(b"5")), (doubles, Stdin::OutputOf(0))]);
     assert_eq!([&runs[0].output[..], &runs[1].output], [&b""[..], b"20\n"]);
 }
 
@@ -71,8 +72,8 @@ fn the_end_of_a_chain_reaches_the_judge() {
 fn two_programs_that_wait_for_each_other_are_stopped() {
     need!("c");
     let waits = [("getchar();", Stdin::OutputOf(1)), ("getchar();", Stdin::OutputOf(0))];
-    let runs = run_group(&waits, JobLimits { wall: Duration::from_millis(200), ..LIMITS });
-    assert!(runs.iter().any(|run| run.facts.stopped == Some(Stop::Wall)), "{runs:?}");
+    let runs = run_group(&waits);
+    assert!(runs.iter().any(|run| run.facts.stopped == Some(Stop::Deadlock)), "{runs:?}");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Reads and prints boards and answers in the exam's two wordings.
+//! Reads and prints boards and answers in the exam's three wordings.
 
 use std::io::{BufRead, Write};
 
@@ -13,9 +13,24 @@ pub enum Spelling {
     Compact,
     /// `gather-spaced`: a space parts the cells, and an impossible board answers `0`.
     Spaced,
+    /// `gather-spaced-neg`: a space parts the cells, and an impossible board answers `-1`.
+    SpacedNegative,
 }
 
 impl Spelling {
+    /// Every wording.
+    pub const ALL: [Self; 3] = [Self::Compact, Self::Spaced, Self::SpacedNegative];
+
+    /// Whether a space parts the cells of a row.
+    pub fn has_spaces(self) -> bool {
+        self != Self::Compact
+    }
+
+    /// The answer for a board whose knights cannot meet.
+    pub fn impossible(self) -> i32 {
+        if self == Self::Spaced { 0 } else { -1 }
+    }
+
     /// Reads a board, which must be all of `input`.
     ///
     /// ```
@@ -33,7 +48,7 @@ impl Spelling {
         let mut text = format!("{} {}\n", shape.rows(), shape.cols());
         for levels in &board.levels[..shape.rows().into()] {
             for (col, &level) in levels[..shape.cols().into()].iter().enumerate() {
-                if self == Self::Spaced && col > 0 {
+                if self.has_spaces() && col > 0 {
                     text.push(' ');
                 }
                 text.push(if level == 0 { '.' } else { char::from(b'0' + level) });
@@ -45,11 +60,7 @@ impl Spelling {
 
     /// The output for a least total, or for an impossible board.
     pub fn print_answer(self, total: Option<u32>) -> String {
-        match (total, self) {
-            (Some(total), _) => format!("{total}\n"),
-            (None, Self::Compact) => "-1\n".to_owned(),
-            (None, Self::Spaced) => "0\n".to_owned(),
-        }
+        format!("{}\n", total.map_or(self.impossible().into(), i64::from))
     }
 
     fn read_all(self, scanner: &mut Scanner<impl BufRead>) -> Result<Board, ParseError> {
@@ -88,7 +99,7 @@ impl Spelling {
         let mut word = scanner.word();
         // A row is spaced throughout or not at all: `. 12` could hide a level of twelve.
         let spaced = match scanner.mode {
-            Mode::Strict => self == Self::Spaced,
+            Mode::Strict => self.has_spaces(),
             Mode::Forgiving => word.len() == 1,
         };
         for col in 0..cols {
@@ -131,6 +142,7 @@ impl Problem for Spelling {
         match self {
             Self::Compact => "gather",
             Self::Spaced => "gather-spaced",
+            Self::SpacedNegative => "gather-spaced-neg",
         }
     }
 

@@ -20,8 +20,7 @@ const OTHER_KEYS: &str =
     "version author credits source_url embargo_until languages grading scoring";
 /// The same in its `limits`.
 const OTHER_LIMITS: &str = "time_multiplier time_multipliers time_safety_margin time_resolution code \
-    compilation_time compilation_memory validation_time validation_memory validation_output \
-    validation_passes";
+    compilation_time compilation_memory validation_time validation_memory validation_output";
 
 /// A version of the package format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -42,6 +41,15 @@ pub struct StatedLimits {
     pub memory_mib: Option<u64>,
     /// Output for one test.
     pub output_mib: Option<u64>,
+}
+
+/// How the output validator of an interactive or multi-pass problem takes part in a test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Protocol {
+    /// It runs beside the solution, and each reads the other's output.
+    pub is_interactive: bool,
+    /// How often the solution may be run.
+    pub max_passes: u64,
 }
 
 /// `problem.yaml`.
@@ -81,6 +89,8 @@ struct LimitsSection {
     memory: Option<Value>,
     #[serde(skip_serializing)]
     output: Option<Value>,
+    #[serde(skip_serializing)]
+    validation_passes: Option<Value>,
     #[serde(flatten)]
     others: BTreeMap<String, Value>,
 }
@@ -130,15 +140,37 @@ impl Metadata {
                 "the package format {version:?} is not supported"
             );
         }
-        for kind in [self.kind.to_vec(), self.validation.to_vec()].concat() {
+        for kind in self.kinds() {
             match kind.as_str() {
-                "pass-fail" | "default" | "custom" => {}
+                "pass-fail" | "default" | "custom" | "interactive" | "multi-pass" => {}
                 "score" => bail!("scoring problems are not supported"),
                 other => bail!("{} problems are not supported", printable(other)),
             }
         }
         ensure!(!self.allow_file_writing, "problems with allow_file_writing are not supported");
         Ok(())
+    }
+
+    /// 2025-09 has these words in `type`, and the legacy format in `validation`.
+    fn kinds(&self) -> Vec<String> {
+        [self.kind.to_vec(), self.validation.to_vec()].concat()
+    }
+
+    fn is(&self, kind: &str) -> bool {
+        self.kinds().iter().any(|own| own == kind)
+    }
+
+    /// `None` for a problem whose output is only checked afterwards.
+    pub fn protocol(&self) -> Result<Option<Protocol>> {
+        let is_interactive = self.is("interactive");
+        if !self.is("multi-pass") {
+            return Ok(is_interactive.then_some(Protocol { is_interactive, max_passes: 1 }));
+        }
+        let stated = self.limits.as_ref().and_then(|limits| limits.validation_passes.as_ref());
+        let max_passes = stated.map_or(Some(2), Value::as_u64).filter(|&passes| passes >= 2);
+        let max_passes =
+            max_passes.context("limits.validation_passes needs a number of 2 or more")?;
+        Ok(Some(Protocol { is_interactive, max_passes }))
     }
 
     /// Keys that the format does not have, which are most likely misspelt.
@@ -168,7 +200,7 @@ impl Metadata {
 
     /// Whether a legacy package asks for its own output validator.
     pub fn wants_custom_validation(&self) -> bool {
-        self.validation.to_vec().iter().any(|word| word == "custom")
+        ["custom", "interactive", "multi-pass"].iter().any(|kind| self.is(kind))
     }
 
     /// The constants that it defines.

@@ -5,5 +5,5 @@ mod metadata;
 mod yaml;
 
 pub use export::{OUTPUT_VALIDATOR, files, write};
-pub use metadata::{Format, GroupSettings, Metadata, StatedLimits, parse_time_limit};
+pub use metadata::{Format, GroupSettings, Metadata, Protocol, StatedLimits, parse_time_limit};
 pub use yaml::{Constants, Words, read_yaml};

@@ -5,6 +5,9 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+/// The folder that an archive is unpacked in. A path is shown from just after it.
+pub(super) const UNPACKED: &str = ".unpacked-by-knight-judge";
+
 /// `text` with every character that could steer a terminal, break a line or hide from the eye
 /// written as an escape. What is left is also valid in XML.
 pub fn printable(text: &str) -> String {
@@ -25,6 +28,8 @@ pub fn printable(text: &str) -> String {
 
 /// `path` as text. Bytes that are not UTF-8 are written as `\xNN`, so that names stay distinct.
 pub fn spelled(path: &Path) -> String {
+    let scratch = path.ancestors().find(|above| above.ends_with(UNPACKED));
+    let path = scratch.and_then(|scratch| path.strip_prefix(scratch).ok()).unwrap_or(path);
     let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
     chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }

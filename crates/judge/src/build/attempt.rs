@@ -125,7 +125,9 @@ fn errors(
             said.replace(&format!("{}/", folder.display()), "")
                 + if was_refused { REFUSED } else { "" }
         }
-        Some(Stop::Cpu | Stop::Wall) => format!("the build took over {} s", LIMITS.cpu.as_secs()),
+        Some(Stop::Cpu | Stop::Wall | Stop::Deadlock | Stop::Ordered) => {
+            format!("the build took over {} s", LIMITS.cpu.as_secs())
+        }
         Some(Stop::Memory) => format!("the build used over {} MiB", LIMITS.memory_kib >> 10),
         Some(Stop::Output | Stop::Files) => "the build wrote too much".to_owned(),
         Some(Stop::Threads) => "the build started too many processes".to_owned(),

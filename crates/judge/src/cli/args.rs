@@ -51,7 +51,7 @@ pub enum Command {
 }
 
 fn problem_help() -> String {
-    format!("{}, or a folder with a problem of your own", built_in_names())
+    format!("{}, or a folder or zip with a problem of your own", built_in_names())
 }
 
 const SOLUTIONS: &str = "Source files, executables, or folders to search for source files";
@@ -109,7 +109,7 @@ pub struct HardenArgs {
 
 #[derive(Args)]
 pub struct VerifyArgs {
-    /// The folder of an ICPC problem package
+    /// The folder or zip of an ICPC problem package
     pub package: PathBuf,
     /// Go on after an expected time-out or an unexpected verdict
     #[arg(long)]

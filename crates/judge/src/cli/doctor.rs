@@ -5,13 +5,13 @@ use knight_gen::support::terminal::{printable, shown};
 use super::args::ToolsArgs;
 use super::outputs::write_all;
 use super::session::open_builder;
-use crate::build::cache;
+use crate::build::cache::{self, Cache};
 use crate::build::language::default_settings;
 use crate::error::{Error, Exit, Result};
 use crate::run::JobPool;
 
 pub fn run(tools: &ToolsArgs) -> Result<Exit> {
-    let open = |contained| open_builder(tools, contained, &[], Box::new(|_| ()));
+    let open = |contained| open_builder(tools, Cache::open()?, contained, &[], Box::new(|_| ()));
     let (builder, protection, exit) = match open(!tools.no_sandbox) {
         Ok(builder) => {
             let protection = builder.sandbox.protections()?;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use indicatif::{MultiProgress, ProgressBar};
 use knight_gen::package::StatedLimits;
+use knight_gen::support::files::{is_archive, unpack};
 use knight_gen::support::terminal::{progress, shown};
 
 use super::args::{JudgingArgs, ToolsArgs};
@@ -23,6 +24,8 @@ const SHOWN_FAULTS: usize = 10;
 
 pub struct Session<'a> {
     judging: &'a JudgingArgs,
+    /// The problem, as the user named it.
+    name: String,
     pub task: Task,
     builder: Builder,
     bars: MultiProgress,
@@ -30,16 +33,24 @@ pub struct Session<'a> {
 
 pub fn open_builder(
     tools: &ToolsArgs,
+    cache: Cache,
     contained: bool,
     secrets: &[&Path],
     announce: Box<dyn Fn(&str) + Sync>,
 ) -> Result<Builder> {
     let languages =
         Languages::load(tools.languages.as_deref(), &tools.flags).map_err(Error::bad_call)?;
-    let cache = Cache::open()?;
     let sandbox =
         Sandbox::new(contained, std::env::current_exe()?, &cache.root, cache.temporary()?)?;
     Builder::new(sandbox, cache, languages, secrets, announce)
+}
+
+/// `path` itself or, for an archive, a folder with its contents that lasts as long as `cache`.
+fn as_folder(path: &Path, cache: &Cache) -> Result<PathBuf> {
+    match is_archive(path) {
+        true => unpack(path, &cache.temporary()?.keep()).map_err(Error::bad_call),
+        false => Ok(path.to_owned()),
+    }
 }
 
 impl<'a> Session<'a> {
@@ -50,18 +61,23 @@ impl<'a> Session<'a> {
             memory_mib: judging.memory_limit,
             output_mib: judging.output_limit,
         };
-        let task = Task::open(name, given).map_err(Error::bad_call)?;
+        let cache = Cache::open()?;
+        let task = Task::open(&as_folder(name, &cache)?, given).map_err(Error::bad_call)?;
         let bars = MultiProgress::new();
         let screen = bars.clone();
         let announce = Box::new(move |news: &str| screen.suspend(|| eprintln!("{news}")));
         let secrets: Vec<&Path> = secrets.iter().map(PathBuf::as_path).chain([name]).collect();
-        let builder = open_builder(&judging.tools, !judging.tools.no_sandbox, &secrets, announce)?;
-        Ok(Self { judging, task, builder, bars })
+        let builder =
+            open_builder(&judging.tools, cache, !judging.tools.no_sandbox, &secrets, announce)?;
+        Ok(Self { judging, name: name.to_string_lossy().into_owned(), task, builder, bars })
     }
 
     /// Builds the task's checker and validators.
     pub fn evaluator(&self) -> Result<Evaluator<'_>> {
         let Self { judging, task, builder, .. } = self;
+        if judging.exact && !task.has_plain_answers() {
+            refuse!("--exact has nothing to compare on an interactive or multi-pass problem");
+        }
         let own = Checker::build(builder, &task.checker)?;
         let checker = if judging.exact { Checker::Exact } else { own };
         let validators = InputValidators::build(builder, &task.input_validators)?;
@@ -94,12 +110,20 @@ impl<'a> Session<'a> {
     }
 
     pub fn solutions(&self, paths: &[PathBuf]) -> Result<Discovered> {
-        discover::solutions(paths, &self.builder.languages).map_err(Error::bad_call)
+        let mut folders = Vec::new();
+        for path in paths {
+            folders.push(as_folder(path, &self.builder.cache)?);
+        }
+        discover::solutions(&folders, &self.builder.languages).map_err(Error::bad_call)
     }
 
     /// The tests at `path`, or the task's own, with the invalid ones as faults.
     pub fn tests(&self, evaluator: &Evaluator, path: Option<&Path>) -> Result<TestSet> {
-        let set = self.task.tests(path).map_err(Error::bad_call)?;
+        let set = match path {
+            Some(path) => self.task.tests(Some(&as_folder(path, &self.builder.cache)?)),
+            None => self.task.tests(None),
+        };
+        let set = set.map_err(Error::bad_call)?;
         self.builder.sandbox.hide(&set.answer_files);
         evaluator.validators.screen(set, &evaluator.pool)
     }
@@ -125,11 +149,7 @@ impl<'a> Session<'a> {
         for error in &evaluator.validators.skipped {
             notes.push(format!("an input validator is not run: {error}"));
         }
-        Heading {
-            problem: self.task.name.clone(),
-            is_contained: self.builder.sandbox.contained,
-            notes,
-        }
+        Heading { problem: self.name.clone(), is_contained: self.builder.sandbox.contained, notes }
     }
 }
 

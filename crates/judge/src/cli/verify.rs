@@ -1,5 +1,6 @@
 //! `judge verify`.
 
+use knight_gen::support::files::is_archive;
 use knight_gen::support::terminal::shown;
 
 use super::args::VerifyArgs;
@@ -11,9 +12,9 @@ use crate::task::{Test, spelled_as_folder};
 
 pub fn run(args: &VerifyArgs) -> Result<Report> {
     let package = spelled_as_folder(&args.package);
-    if !package.is_dir() {
+    if !package.is_dir() && !is_archive(&package) {
         refuse!(
-            "{} is not a folder; verify takes the folder of a problem package",
+            "{} is not a folder; verify takes the folder or the zip of a problem package",
             shown(&args.package)
         );
     }

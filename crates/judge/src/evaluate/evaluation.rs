@@ -9,6 +9,7 @@ use super::{Measurement, Reason};
 use crate::build::CompileErrors;
 use crate::compare::Comparison;
 use crate::error::Error;
+use crate::run::Line;
 use crate::sandbox::Refusal;
 use crate::task::{Limits, Test};
 use crate::verdict::Verdict;
@@ -40,7 +41,9 @@ pub struct Failure {
     pub reason: Reason,
     pub output: Vec<u8>,
     pub stderr: String,
-    pub comparison: Comparison,
+    /// `None` where the answer is not an output.
+    pub comparison: Option<Comparison>,
+    pub dialogue: Vec<Line>,
     pub clues: Vec<Clue>,
     /// A fresh run on the same input did something else.
     pub is_unsteady: bool,

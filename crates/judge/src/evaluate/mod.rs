@@ -2,6 +2,7 @@
 
 mod checker;
 mod evaluation;
+mod passes;
 mod reason;
 mod reference;
 mod solution;

@@ -32,6 +32,8 @@ pub enum Reason {
     CpuTime {
         limit: Duration,
     },
+    /// It and the interactor each waited for the other.
+    Deadlock,
     Threads,
     Ended(End),
     NoOutput,
@@ -46,7 +48,7 @@ impl Reason {
         match self {
             Self::Memory { .. } | Self::OutOfMemory { .. } => Verdict::MLE,
             Self::Output { .. } | Self::TemporaryFiles | Self::StderrFlood { .. } => Verdict::OLE,
-            Self::Sleeps { .. } | Self::CpuTime { .. } => Verdict::TLE,
+            Self::Sleeps { .. } | Self::CpuTime { .. } | Self::Deadlock => Verdict::TLE,
             Self::Threads | Self::Ended(_) => Verdict::RE,
             Self::NoOutput | Self::OnlyBlanksDiffer | Self::WrongAnswer | Self::Rejected(_) => {
                 Verdict::WA

@@ -16,6 +16,7 @@ pub fn of(solution: &SolutionRunner, test: &Test, outcome: &Outcome) -> Vec<Clue
 }
 
 fn in_output(solution: &SolutionRunner, test: &Test, outcome: &Outcome) -> Option<Clue> {
+    solution.checker.comparison(test)?;
     match (outcome.verdict(), &outcome.output[..]) {
         (Verdict::WA | Verdict::RE | Verdict::TLE, []) => {
             solution.info.named_input.clone().map(Clue::ReadsFile)

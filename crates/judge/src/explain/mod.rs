@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::evaluate::{
     Failure, Find, InputValidators, Judged, Outcome, Reference, SolutionRunner, Sweep,
 };
+use crate::run::Line;
 use crate::sandbox::Concurrency;
 use crate::task::{Task, Test};
 use crate::verdict::Verdict;
@@ -83,11 +84,12 @@ impl Explainer<'_> {
         };
         let is_unsteady = !is_slow && is_unsteady(solution, &shown, &outcome);
         let comparison = solution.checker.comparison(&shown);
-        let line = comparison.first_difference(&shown.answer, &outcome.output);
+        let line = comparison.unwrap_or_default().first_difference(&shown.answer, &outcome.output);
         let illustrator = self.task.illustrator.as_ref().filter(|_| !is_slow);
         Some(Failure {
             hint: if is_unsteady { None } else { self.hint(solution, &shown, &outcome) },
             diagram: illustrator.and_then(|illustrator| illustrator.diagram(&shown.input, line)),
+            dialogue: dialogue(solution, &shown, verdict),
             clues: clues::of(solution, &shown, &outcome),
             stderr: solution.info.renames.apply(&outcome.facts.stderr),
             reason: outcome.reason?,
@@ -118,6 +120,14 @@ impl Explainer<'_> {
                 _ => Observed::Other,
             }
         })
+    }
+}
+
+/// The dialogue of a further run, if that fails in the same way.
+fn dialogue(solution: &SolutionRunner, test: &Test, verdict: Verdict) -> Vec<Line> {
+    match solution.record(test) {
+        Ok(Some(again)) if again.verdict() == verdict => again.dialogue,
+        _ => Vec::new(),
     }
 }
 

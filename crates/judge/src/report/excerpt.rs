@@ -6,12 +6,14 @@ use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
 use crate::build::CompileErrors;
 use crate::compare::{Comparison, only_blanks_differ, tidy};
+use crate::run::Line;
 
 /// The most that a report keeps of an input or an output.
 pub const MAX_BYTES: usize = 256 << 10;
 const LINE_WIDTH: usize = 120;
 const COMPARED_LINES: usize = 40;
 const DIFF_LINES: usize = 7;
+const DIALOGUE_LINES: usize = 12;
 const ERROR_LINES: usize = 16;
 const SIDES: [(ChangeTag, &str); 3] =
     [(ChangeTag::Equal, "both"), (ChangeTag::Delete, "expected"), (ChangeTag::Insert, "actual")];
@@ -59,6 +61,16 @@ pub fn tail(text: &str, most: usize) -> Vec<String> {
     let skipped = lines.len().saturating_sub(most);
     let mark = (skipped > 0).then(|| "...".to_owned());
     mark.into_iter().chain(head(&lines[skipped..].join("\n"), most)).collect()
+}
+
+/// The last lines, marked as in a package's `.interaction` files and ready to show.
+pub fn dialogue(lines: &[Line]) -> Vec<String> {
+    let skipped = lines.len().saturating_sub(DIALOGUE_LINES);
+    let shown = lines[skipped..].iter().map(|Line { is_partners, text }| {
+        let mark = if *is_partners { '<' } else { '>' };
+        line(&format!("{mark} {}", start(text).trim_end_matches(['\r', '\n'])))
+    });
+    (skipped > 0).then(|| "...".to_owned()).into_iter().chain(shown).collect()
 }
 
 /// A compiler's messages from just before its first error, since warnings may come first.

@@ -81,6 +81,7 @@ fn description(solution: &SolutionEntry) -> String {
     lines.push(format!("{}:", failure.input_title()));
     lines.extend(excerpt::head(&failure.input, 30));
     lines.extend(failure.diff.iter().map(|line| format!("{:8}  {}", line.side, line.text)));
+    lines.extend_from_slice(&failure.dialogue);
     lines.extend(failure.stderr_end());
     lines.join("\n")
 }

@@ -182,8 +182,8 @@ impl From<&Measurement> for TestRun {
 impl From<&Failure> for FailureEntry {
     fn from(failure: &Failure) -> Self {
         let Failure { found, shown, output, comparison, hint, .. } = failure;
-        let shows_output = matches!(failure.reason.verdict(), Verdict::WA | Verdict::RE)
-            && !comparison.accepts(&shown.answer, output);
+        let shows_output = matches!(failure.reason.verdict(), Verdict::WA | Verdict::RE);
+        let comparison = comparison.filter(|it| shows_output && !it.accepts(&shown.answer, output));
         Self {
             test: found.name.clone(),
             message: message(&failure.reason, &failure.clues),
@@ -198,11 +198,8 @@ impl From<&Failure> for FailureEntry {
             unsteady: failure.is_unsteady,
             hint: hint.as_ref().map(|hint| hint.sentence.clone()),
             mistake: hint.as_ref().map(|hint| hint.name.clone()),
-            diff: if shows_output {
-                excerpt::diff(&shown.answer, output, *comparison)
-            } else {
-                Vec::new()
-            },
+            dialogue: excerpt::dialogue(&failure.dialogue),
+            diff: comparison.map_or(Vec::new(), |it| excerpt::diff(&shown.answer, output, it)),
             diagram: failure.diagram.clone(),
         }
     }

@@ -30,6 +30,10 @@ fn of_reason(reason: &Reason) -> String {
         Reason::CpuTime { limit } => {
             format!("used more than {} s of CPU time", limit.as_secs_f64())
         }
+        Reason::Deadlock => {
+            "waits for the interactor, which waits for it: flush the output after each line"
+                .to_owned()
+        }
         Reason::Threads => "started too many threads".to_owned(),
         Reason::Ended(end) => end.to_string(),
         Reason::NoOutput => "printed nothing".to_owned(),

@@ -104,6 +104,8 @@ pub struct FailureEntry {
     pub(super) unsteady: bool,
     pub(super) hint: Option<String>,
     pub(super) mistake: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) dialogue: Vec<String>,
     #[serde(skip)]
     pub(super) diff: Vec<DiffLine>,
     #[serde(skip)]

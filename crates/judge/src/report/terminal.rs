@@ -123,7 +123,7 @@ fn detail(report: &Report, solution: &SolutionEntry) -> String {
     parts.join("\n")
 }
 
-fn evidence(failure: &FailureEntry) -> [String; 4] {
+fn evidence(failure: &FailureEntry) -> [String; 5] {
     let is_explained = !failure.diff.is_empty();
     let input = excerpt::head(&failure.input, if is_explained { INPUT_LINES } else { LIST_LINES });
     let proof = failure.diagram.as_ref().filter(|_| is_explained);
@@ -133,6 +133,7 @@ fn evidence(failure: &FailureEntry) -> [String; 4] {
         proof.map_or(String::new(), |diagram| {
             section(&diagram.headline, excerpt::head(&diagram.legend.join("\n"), LIST_LINES / 2))
         }),
+        section(failure.dialogue_title(), failure.dialogue.iter().cloned()),
         section("Standard error", failure.stderr_end()),
     ]
 }

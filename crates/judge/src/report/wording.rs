@@ -124,6 +124,10 @@ impl FailureEntry {
         if self.shrunk { "Input (shrunk)" } else { "Input" }
     }
 
+    pub fn dialogue_title(&self) -> &'static str {
+        "Dialogue (> the solution, < the interactor)"
+    }
+
     pub fn stderr_end(&self) -> Vec<String> {
         excerpt::tail(&self.stderr, 7)
     }

@@ -1,6 +1,6 @@
 //! Functions in place of programs, for tests that start no process.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use super::{Execution, Helper, Invocation, Runner};
 use crate::error::Result;
@@ -20,6 +20,7 @@ pub fn helper<'a>(run: impl Fn(&Invocation) -> Execution + Sync + 'a) -> Helper<
 pub fn exits(code: i32, output: impl Into<Vec<u8>>) -> Execution {
     let facts = Facts {
         end: End::Exited(code),
+        ended_at: SystemTime::UNIX_EPOCH,
         stopped: None,
         cpu: Duration::ZERO,
         wall: Duration::ZERO,
@@ -28,5 +29,11 @@ pub fn exits(code: i32, output: impl Into<Vec<u8>>) -> Execution {
         stderr_bytes: 0,
         calls: None,
     };
-    Execution { facts, output: output.into(), inherited_limit: None }
+    Execution {
+        facts,
+        output: output.into(),
+        inherited_limit: None,
+        partner: None,
+        dialogue: Vec::new(),
+    }
 }

@@ -9,7 +9,7 @@ use knight_gen::support::terminal::{printable, shown};
 use super::{Execution, Folders, FreshRunner, Invocation, Runner};
 use crate::build::{Builder, Built, Profile, SourceTree};
 use crate::error::{Error, Result};
-use crate::sandbox::{Concurrency, JobLimits};
+use crate::sandbox::{Concurrency, JobLimits, Stop};
 
 const LIMITS: JobLimits = JobLimits {
     cpu: Duration::from_secs(60),
@@ -50,8 +50,17 @@ impl<'a> Helper<'a> {
         input: &[u8],
         folders: Option<Folders>,
     ) -> Result<Execution> {
+        self.runner.run(&Self::invocation(arguments, input, folders))
+    }
+
+    /// A run under a helper's limits.
+    pub fn invocation<'b>(
+        arguments: &'b [String],
+        input: &'b [u8],
+        folders: Option<Folders<'b>>,
+    ) -> Invocation<'b> {
         let concurrency = Concurrency::Shared;
-        self.runner.run(&Invocation { input, arguments, limits: LIMITS, concurrency, folders })
+        Invocation { input, arguments, limits: LIMITS, concurrency, folders, partner: None }
     }
 }
 
@@ -59,6 +68,7 @@ impl Execution {
     /// How a helper came to a bad end, for an error's message.
     pub fn ending(&self) -> String {
         let how = match self.facts.stopped {
+            Some(Stop::Deadlock) => "waited for input that could not come".to_owned(),
             Some(limit) => {
                 format!("was stopped at its {} limit", format!("{limit:?}").to_lowercase())
             }

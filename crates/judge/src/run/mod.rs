@@ -8,15 +8,20 @@ mod pool;
 
 use std::path::Path;
 
-pub use fresh::FreshRunner;
+pub use fresh::{FreshRunner, Prepared};
 pub use helper::{Helper, quoted_start};
 pub use pool::JobPool;
 
 use crate::error::{Result, fail};
-use crate::sandbox::{Concurrency, Facts, JobLimits};
+use crate::sandbox::{Concurrency, End, Facts, JobLimits};
 
 pub trait Runner: Sync {
     fn run(&self, call: &Invocation) -> Result<Execution>;
+
+    /// The run as a job, for another runner to start as its [`Partner`].
+    fn prepare(&self, _call: &Invocation) -> Result<Prepared<'_>> {
+        fail!("this program cannot talk with another")
+    }
 }
 
 /// What one run is given.
@@ -26,6 +31,25 @@ pub struct Invocation<'a> {
     pub limits: JobLimits,
     pub concurrency: Concurrency,
     pub folders: Option<Folders<'a>>,
+    /// With one, the two programs read each other's output, and `input` is not used.
+    pub partner: Option<Partner<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Partner<'a> {
+    pub runner: &'a dyn Runner,
+    pub call: &'a Invocation<'a>,
+    /// If it ends in any other way, the program is stopped.
+    pub good_end: End,
+    /// Whether to keep the end of the dialogue, which slows it down.
+    pub records: bool,
+}
+
+/// One line of a dialogue.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub is_partners: bool,
+    pub text: Vec<u8>,
 }
 
 /// Folders beyond the private one.
@@ -41,6 +65,8 @@ pub struct Execution {
     pub output: Vec<u8>,
     /// The name of a limit of the judge's own that may have caused a failure.
     pub inherited_limit: Option<&'static str>,
+    pub partner: Option<Box<Execution>>,
+    pub dialogue: Vec<Line>,
 }
 
 impl Execution {

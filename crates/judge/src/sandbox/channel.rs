@@ -48,8 +48,16 @@ pub struct WorkerSetup {
 pub struct Request<'a> {
     pub job: Cow<'a, Job>,
     pub grants: Cow<'a, Grants>,
-    /// Another program reads the output, and not the judge.
-    pub is_joined: bool,
+    /// It is one of several that run together.
+    pub in_group: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Order<'a> {
+    Run(Box<Request<'a>>),
+    Stop,
+    /// Stop the program if it has been blocked on a stream for a while, and still is.
+    StopIfBlocked,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,6 +65,8 @@ pub enum Reply {
     Ready,
     /// The process group of a program that could outlive its worker.
     Started(i32),
+    /// A member of a group has been blocked on a stream for a while.
+    Blocked,
     /// A worker whose private folder was used must not run another program.
     Finished {
         facts: Facts,

@@ -7,98 +7,177 @@ use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{ioctl_fionbio, retry_on_intr};
 
-use super::handle::WorkerHandle;
-use super::{Facts, Job, Rules, kernel};
+use super::channel::Order;
+use super::handle::{News, WorkerHandle};
+use super::relay::{Relay, Transcript};
+use super::{End, Facts, Job, Rules, kernel};
 
 /// One job of a group.
 pub struct Member<'a> {
     pub job: &'a Job,
     pub rules: &'a Rules,
     pub input: Stdin<'a>,
+    /// If it ends in any other way, the others are stopped.
+    pub good_end: End,
 }
 
 #[derive(Clone, Copy)]
 pub enum Stdin<'a> {
     Bytes(&'a [u8]),
-    /// The output of the member with this number, through a pipe that the judge does not touch.
-    /// So that output has no limit, and waiting for its reader counts as sleep.
+    /// The output of the member with this number, straight through a pipe.
     OutputOf(usize),
+    /// The same, but slower, and kept in the group's transcript.
+    RecordedOutputOf(usize),
 }
 
 #[derive(Clone, Debug)]
 pub struct Run {
     pub facts: Facts,
-    /// Standard output, up to one byte past the limit. Empty if another member read it.
+    /// Standard output that no member read, up to one byte past the limit.
     pub output: Vec<u8>,
 }
 
 /// A member that has been started.
 struct Started {
-    /// Closed past the limit, which tells the worker to stop the program.
+    /// Its output. Closed past the limit, which tells the worker to stop the program.
     pipe: Option<PipeReader>,
+    /// The running member that reads `pipe`. The judge takes over when that one ends, so that no
+    /// program dies of writing to another.
+    reader: Option<usize>,
     output: Vec<u8>,
+    is_blocked: bool,
     facts: Option<Facts>,
 }
 
+struct Group<'a> {
+    members: &'a [Member<'a>],
+    workers: &'a mut [WorkerHandle],
+    all: Vec<Started>,
+}
+
 /// Runs each member on the worker with the same number.
-pub fn run(members: &[Member], workers: &mut [WorkerHandle]) -> Result<Vec<Run>> {
-    let mut all = start(members, workers)?;
-    while all.iter().any(|started| started.facts.is_none()) {
-        for (number, has_news) in wait(&all, workers)? {
-            let (started, job) = (&mut all[number], members[number].job);
-            if has_news {
-                let news = workers[number].take_news();
-                started.facts = news.with_context(|| format!("cannot run {}", job.argv[0]))?;
+pub fn run(members: &[Member], workers: &mut [WorkerHandle]) -> Result<(Vec<Run>, Transcript)> {
+    let mut relay = Relay::default();
+    let all = start(members, workers, &mut relay)?;
+    let mut group = Group { members, workers, all };
+    while group.running().next().is_some() {
+        for number in group.wait()? {
+            let news = group.workers[number].take_news();
+            match news.with_context(|| format!("cannot run {}", members[number].job.argv[0]))? {
+                News::Ended(facts) => group.on_end(number, facts)?,
+                News::Blocked => group.on_blocked(number)?,
+                News::Nothing => {}
             }
-            started.read_output(job.limits.output_bytes)?;
+        }
+        for (started, member) in group.all.iter_mut().zip(members) {
+            started.read_output(member.job.limits.output_bytes)?;
         }
     }
     let finished = |started: Started| Some(Run { facts: started.facts?, output: started.output });
-    Ok(all.into_iter().filter_map(finished).collect())
+    let runs = group.all.into_iter().filter_map(finished).collect();
+    Ok((runs, relay.finish()))
 }
 
-fn start(members: &[Member], workers: &mut [WorkerHandle]) -> Result<Vec<Started>> {
-    let (mut pipes, mut outputs, mut inputs) = (Vec::new(), Vec::new(), Vec::<OwnedFd>::new());
+fn start(
+    members: &[Member],
+    workers: &mut [WorkerHandle],
+    relay: &mut Relay,
+) -> Result<Vec<Started>> {
+    let (mut all, mut outputs, mut inputs) = (Vec::new(), Vec::new(), Vec::<OwnedFd>::new());
     for _ in members {
         let (pipe, output) = kernel::output_pipe()?;
-        pipes.push(Some(pipe));
+        all.push(Started {
+            pipe: Some(pipe),
+            reader: None,
+            output: Vec::new(),
+            is_blocked: false,
+            facts: None,
+        });
         outputs.push(output);
     }
-    for member in members {
+    for (number, member) in members.iter().enumerate() {
         inputs.push(match member.input {
             Stdin::Bytes(bytes) => kernel::input_file(bytes)?.into(),
-            Stdin::OutputOf(other) => {
-                pipes[other].take().context("an output has two readers")?.into()
+            Stdin::OutputOf(other) | Stdin::RecordedOutputOf(other) => {
+                let mut pipe = all[other].pipe.take().context("it has no output")?;
+                if let Stdin::RecordedOutputOf(_) = member.input {
+                    pipe = relay.tap(other, pipe)?;
+                }
+                (all[other].pipe, all[other].reader) = (Some(pipe.try_clone()?), Some(number));
+                pipe.into()
             }
         });
     }
-    let mut all = Vec::new();
     for (number, (input, output)) in inputs.into_iter().zip(outputs).enumerate() {
-        let (Member { job, rules, .. }, pipe) = (&members[number], pipes[number].take());
-        if let Some(pipe) = &pipe {
-            ioctl_fionbio(pipe, true)?;
+        if all[number].reader.is_none() {
+            all[number].lead_to_judge()?;
         }
-        workers[number].start_job(job, rules, [input, output.into()], pipe.is_none())?;
-        all.push(Started { pipe, output: Vec::new(), facts: None });
+        let Member { job, rules, .. } = members[number];
+        workers[number].start_job(job, rules, [input, output.into()], members.len() > 1)?;
     }
     Ok(all)
 }
 
-/// The numbers of the running members, each with whether its worker has news.
-fn wait(all: &[Started], workers: &[WorkerHandle]) -> io::Result<Vec<(usize, bool)>> {
-    let running = || (0..all.len()).filter(|&number| all[number].facts.is_none());
-    let pipes = running().filter_map(|number| all[number].pipe.as_ref().map(AsFd::as_fd));
-    let watched = running().map(|number| workers[number].socket()).chain(pipes);
-    let mut watched: Vec<_> =
-        watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
-    retry_on_intr(|| poll(&mut watched, None))?;
-    Ok(running().zip(watched.iter().map(|socket| !socket.revents().is_empty())).collect())
+impl Group<'_> {
+    fn running(&self) -> impl Iterator<Item = usize> {
+        (0..self.all.len()).filter(|&number| self.all[number].facts.is_none())
+    }
+
+    /// Waits for output or news, and returns the numbers of the workers that have news.
+    fn wait(&self) -> io::Result<Vec<usize>> {
+        let pipes =
+            self.running().filter_map(|number| self.all[number].own_pipe()).map(AsFd::as_fd);
+        let watched = self.running().map(|number| self.workers[number].socket()).chain(pipes);
+        let mut watched: Vec<_> =
+            watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
+        retry_on_intr(|| poll(&mut watched, None))?;
+        let ready = self.running().zip(&watched).filter(|(_, socket)| !socket.revents().is_empty());
+        Ok(ready.map(|(number, _)| number).collect())
+    }
+
+    fn on_end(&mut self, number: usize, facts: Facts) -> Result<()> {
+        let ended_well = facts.end == self.members[number].good_end;
+        self.all[number].facts = Some(facts);
+        for other in 0..self.all.len() {
+            self.all[other].is_blocked = false;
+            if self.all[other].reader == Some(number) {
+                self.all[other].lead_to_judge()?;
+            }
+            if !ended_well && self.all[other].facts.is_none() {
+                self.workers[other].order(&Order::Stop)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// This member has just been blocked for a while. If the others still are, none can go on.
+    fn on_blocked(&mut self, number: usize) -> Result<()> {
+        self.all[number].is_blocked = true;
+        let running: Vec<_> = self.running().collect();
+        if running.iter().all(|&member| self.all[member].is_blocked) {
+            for &other in running.iter().filter(|&&other| other != number || running.len() == 1) {
+                self.all[other].is_blocked = false;
+                self.workers[other].order(&Order::StopIfBlocked)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Started {
+    fn lead_to_judge(&mut self) -> io::Result<()> {
+        self.reader = None;
+        Ok(self.pipe.as_ref().map_or(Ok(()), |pipe| ioctl_fionbio(pipe, true))?)
+    }
+
+    /// Its output, if the judge reads that.
+    fn own_pipe(&self) -> Option<&PipeReader> {
+        self.pipe.as_ref().filter(|_| self.reader.is_none())
+    }
+
     /// Takes what the pipe holds now.
     fn read_output(&mut self, limit: u64) -> io::Result<()> {
-        let Some(pipe) = &self.pipe else { return Ok(()) };
+        let (Some(pipe), None) = (&self.pipe, self.reader) else { return Ok(()) };
         match pipe.take(limit + 1 - self.output.len() as u64).read_to_end(&mut self.output) {
             Ok(_) => self.pipe = None,
             Err(error) if error.kind() == ErrorKind::WouldBlock => {}

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
 
-use super::channel::{Channel, Reply, Request, WorkerSetup};
+use super::channel::{Channel, Order, Reply, Request, WorkerSetup};
 use super::{Facts, Job, Rules, worker};
 
 pub struct WorkerHandle {
@@ -22,6 +22,12 @@ pub struct WorkerHandle {
     group: Option<Pid>,
     pub keeps_tmp: bool,
     _private: TempDir,
+}
+
+pub enum News {
+    Nothing,
+    Blocked,
+    Ended(Facts),
 }
 
 impl WorkerHandle {
@@ -71,12 +77,16 @@ impl WorkerHandle {
         job: &Job,
         rules: &Rules,
         streams: [OwnedFd; 2],
-        is_joined: bool,
+        in_group: bool,
     ) -> Result<()> {
         let mut handed: Vec<_> = streams.iter().map(AsFd::as_fd).collect();
         handed.extend(rules.ruleset.as_ref().map(AsFd::as_fd));
         let (job, grants) = (Cow::Borrowed(job), Cow::Borrowed(&rules.grants));
-        Ok(self.channel.send(&Request { job, grants, is_joined }, &handed)?)
+        Ok(self.channel.send(&Order::Run(Box::new(Request { job, grants, in_group })), &handed)?)
+    }
+
+    pub fn order(&mut self, order: &Order) -> Result<()> {
+        Ok(self.channel.send(order, &[])?)
     }
 
     /// Readable when the worker has news.
@@ -84,23 +94,24 @@ impl WorkerHandle {
         self.channel.socket()
     }
 
-    /// Takes in the news, and returns the facts if the job has ended.
-    pub fn take_news(&mut self) -> Result<Option<Facts>> {
+    pub fn take_news(&mut self) -> Result<News> {
+        let mut news = News::Nothing;
         loop {
             match self.reply()? {
                 Reply::Finished { facts, used_folder } => {
                     (self.used_folder, self.group) = (used_folder, None);
-                    return Ok(Some(facts));
+                    return Ok(News::Ended(facts));
                 }
                 Reply::Failed(reason) => {
                     self.group = None;
                     bail!(reason);
                 }
                 Reply::Started(pid) => self.group = Pid::from_raw(pid),
+                Reply::Blocked => news = News::Blocked,
                 Reply::Ready => {}
             }
             if !self.channel.has_unread() {
-                return Ok(None);
+                return Ok(news);
             }
         }
     }

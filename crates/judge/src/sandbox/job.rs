@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
@@ -63,7 +63,7 @@ impl fmt::Display for End {
     }
 }
 
-/// The limit for which the worker killed a program.
+/// Why the worker killed a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stop {
     Cpu,
@@ -72,6 +72,10 @@ pub enum Stop {
     Output,
     Files,
     Threads,
+    /// It and the other members of its group were all blocked on their streams.
+    Deadlock,
+    /// Another member had failed.
+    Ordered,
 }
 
 /// Something that the sandbox refuses on purpose.
@@ -119,6 +123,8 @@ pub struct SeenCalls {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Facts {
     pub end: End,
+    /// Before any other program could see its output end.
+    pub ended_at: SystemTime,
     pub stopped: Option<Stop>,
     pub cpu: Duration,
     pub wall: Duration,

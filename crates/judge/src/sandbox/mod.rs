@@ -14,9 +14,11 @@ mod job;
 mod kernel;
 mod launch;
 mod meter;
+mod relay;
 mod stderr;
 mod ulimits;
 mod usage;
+mod watch;
 pub mod worker;
 
 use std::os::fd::OwnedFd;
@@ -31,6 +33,7 @@ use channel::{Containment, WorkerSetup};
 pub use group::{Member, Run, Stdin};
 use handle::WorkerHandle;
 pub use job::{End, Facts, Job, JobLimits, PRIVATE_MIB, Refusal, Stop};
+pub use relay::Transcript;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tempfile::TempDir;
 pub use ulimits::{inherited_cause, inherited_limits};
@@ -144,12 +147,16 @@ impl Sandbox {
         input: &[u8],
         concurrency: Concurrency,
     ) -> Result<Run> {
-        let member = Member { job, rules, input: Stdin::Bytes(input) };
-        Ok(self.run_group(&[member], concurrency)?.remove(0))
+        let member = Member { job, rules, input: Stdin::Bytes(input), good_end: End::Exited(0) };
+        Ok(self.run_group(&[member], concurrency)?.0.remove(0))
     }
 
     /// Runs `members` at once, each under its own limits and rules, and waits for all.
-    pub fn run_group(&self, members: &[Member], concurrency: Concurrency) -> Result<Vec<Run>> {
+    pub fn run_group(
+        &self,
+        members: &[Member],
+        concurrency: Concurrency,
+    ) -> Result<(Vec<Run>, Transcript)> {
         self.catch_interrupts()?;
         let _locks = match concurrency {
             Concurrency::Shared => (Some(self.exclusive.read()), None),
@@ -188,13 +195,13 @@ impl Sandbox {
         if self.interrupted.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
     }
 
-    fn attempt(&self, members: &[Member]) -> Result<Vec<Run>> {
+    fn attempt(&self, members: &[Member]) -> Result<(Vec<Run>, Transcript)> {
         self.check_interrupted()?;
         let mut workers = Vec::new();
         for member in members {
             workers.push(self.take_worker(member.rules)?);
         }
-        let runs = group::run(members, &mut workers)?;
+        let (runs, transcript) = group::run(members, &mut workers)?;
         workers.retain(WorkerHandle::is_fresh);
         self.idle.lock().unwrap().extend(workers);
         for (member, Run { facts, .. }) in members.iter().zip(&runs) {
@@ -202,7 +209,7 @@ impl Sandbox {
                 fail!("something else killed the program; the machine may be out of memory");
             }
         }
-        Ok(runs)
+        Ok((runs, transcript))
     }
 
     fn take_worker(&self, rules: &Rules) -> Result<WorkerHandle> {

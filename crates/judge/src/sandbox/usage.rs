@@ -35,18 +35,68 @@ fn children(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
+/// The `/proc` folder of the program `pid`; with `whole_group`, of each process in its group.
+fn processes(pid: Pid, whole_group: bool) -> Vec<PathBuf> {
+    let group = pid.as_raw_pid().to_string();
+    if !whole_group {
+        return vec![Path::new("/proc").join(group)];
+    }
+    let is_member = |path: &PathBuf| {
+        path.file_name().is_some_and(|name| name.as_encoded_bytes()[0].is_ascii_digit())
+            && stat_fields(path).is_some_and(|stat| stat.split(' ').nth(2) == Some(&group))
+    };
+    children("/proc").filter(is_member).collect()
+}
+
+/// If a thread is blocked on a stream and none is awake, how often such threads have been woken.
+/// So two equal results show that nothing has come or gone between them.
+pub fn blocked_on_streams(pid: Pid, whole_group: bool) -> Option<u64> {
+    let mut wakings = None;
+    for process in processes(pid, whole_group) {
+        for thread in children(process.join("task")) {
+            let call = read_lossy(thread.join("syscall")).unwrap_or_default();
+            if call.starts_with("running") {
+                return None;
+            }
+            if waits_for_stream(&call, thread.file_name() == process.file_name()) {
+                let own =
+                    figure(&read_lossy(thread.join("status"))?, "\nvoluntary_ctxt_switches:")?;
+                wakings = Some(wakings.unwrap_or(0) + own);
+            }
+        }
+    }
+    wakings
+}
+
+/// `call` is a call's number and arguments. An event loop waits in its first thread, with no time-out.
+#[cfg(target_os = "linux")]
+fn waits_for_stream(call: &str, is_first_thread: bool) -> bool {
+    let words: Vec<&str> = call.split(' ').collect();
+    let waits_for_ever = is_first_thread && words.get(4).is_some_and(|it| it.ends_with("ffffffff"));
+    match words[0].parse() {
+        Ok(libc::SYS_read | libc::SYS_readv | libc::SYS_write | libc::SYS_writev) => true,
+        Ok(libc::SYS_epoll_pwait) => waits_for_ever,
+        #[cfg(target_arch = "x86_64")]
+        Ok(libc::SYS_epoll_wait) => waits_for_ever,
+        _ => false,
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn waits_for_stream(_: &str, _: bool) -> bool {
+    false
+}
+
+pub fn has_closed_output(pid: Pid) -> bool {
+    fs::symlink_metadata(format!("/proc/{}/fd/1", pid.as_raw_pid())).is_err()
+}
+
 /// The usage of the program `pid`; with `whole_group`, of all processes in its group. No shared
 /// mapping that it made is larger than `shared_kib`.
 pub fn sample(pid: Pid, whole_group: bool, shared_kib: u64) -> Usage {
-    let is_process = |path: &PathBuf| {
-        path.file_name().is_some_and(|name| name.as_encoded_bytes()[0].is_ascii_digit())
-    };
-    let processes = match whole_group {
-        true => children("/proc").filter(is_process).collect(),
-        false => vec![PathBuf::from(format!("/proc/{}", pid.as_raw_pid()))],
-    };
     let mut total = Usage::default();
-    for usage in processes.iter().filter_map(|process| member_usage(process, pid, shared_kib)) {
+    for usage in processes(pid, whole_group).iter().filter_map(|one| process_usage(one, shared_kib))
+    {
         total.cpu += usage.cpu;
         total.memory_kib += usage.memory_kib;
         total.unmapped_kib += usage.unmapped_kib;
@@ -70,14 +120,11 @@ fn stat_fields(task: &Path) -> Option<String> {
     Some(read_lossy(task.join("stat"))?.rsplit_once(") ")?.1.to_owned())
 }
 
-fn member_usage(process: &Path, group: Pid, shared_kib: u64) -> Option<Usage> {
+fn process_usage(process: &Path, shared_kib: u64) -> Option<Usage> {
     let stat = stat_fields(process)?;
     let fields: Vec<&str> = stat.split(' ').collect();
     // Numbered as in proc_pid_stat(5).
     let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
-    if field(5)? != group.as_raw_pid() as u64 {
-        return None;
-    }
     let ticks = field(14)? + field(15)? + field(16)? + field(17)?;
     let cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
     let touched_kib = (field(10)? + field(12)?) * (rustix::param::page_size() as u64 >> 10);
@@ -95,26 +142,26 @@ fn member_usage(process: &Path, group: Pid, shared_kib: u64) -> Option<Usage> {
     })
 }
 
-fn kib(text: &str, key: &str) -> Option<u64> {
+fn figure(text: &str, key: &str) -> Option<u64> {
     text.split_once(key)?.1.split_whitespace().next()?.parse().ok()
 }
 
 /// Page tables count too: reading fresh pages grows them while nothing becomes resident.
 fn memory(thread: &Path, largest_shared_kib: u64, touched_kib: u64) -> Option<Usage> {
     let status = read_lossy(thread.join("status"))?;
-    let (resident, shared_kib) = (kib(&status, "\nVmRSS:")?, kib(&status, "\nRssShmem:")?);
+    let (resident, shared_kib) = (figure(&status, "\nVmRSS:")?, figure(&status, "\nRssShmem:")?);
     let mut unmapped_kib = 0;
     if largest_shared_kib > 0 && touched_kib > resident {
         let room = largest_shared_kib.saturating_mul(shared_mappings(thread)?);
         unmapped_kib = room.saturating_sub(shared_kib).min(touched_kib - resident);
     }
-    let memory_kib = resident + kib(&status, "\nVmPTE:")?;
+    let memory_kib = resident + figure(&status, "\nVmPTE:")?;
     Some(Usage { memory_kib, unmapped_kib, shared_kib, ..Usage::default() })
 }
 
 /// All the shared memory of this machine.
 pub fn machine_shared_kib() -> Option<u64> {
-    kib(&read_lossy("/proc/meminfo".into())?, "\nShmem:")
+    figure(&read_lossy("/proc/meminfo".into())?, "\nShmem:")
 }
 
 /// How many shared anonymous mappings are alive, in whole or in part.

@@ -32,6 +32,9 @@ impl<'a> Cases<'a> {
         generator: Option<&Path>,
         reference: Option<&Path>,
     ) -> Result<Self> {
+        if !task.has_plain_answers() {
+            refuse!("an interactive or multi-pass problem can be judged only on its own tests");
+        }
         let build = |path: &Path| {
             if !path.is_file() {
                 refuse!("{} is not a file", shown(path));

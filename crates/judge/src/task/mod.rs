@@ -5,6 +5,7 @@ mod built_in;
 mod expectation;
 mod icpc;
 mod limits;
+mod other_layouts;
 mod parts;
 mod test_set;
 
@@ -14,7 +15,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 pub use built_in::{names as built_in_names, spelled_as_folder};
 pub use expectation::Submission;
-use knight_gen::package::StatedLimits;
+use knight_gen::package::{Protocol, StatedLimits};
 use knight_gen::support::terminal::shown;
 pub use limits::{Limits, TaskLimits};
 pub use parts::{CaseMaker, Hinter, Illustrator, InputParser, Shrinker, Solver};
@@ -25,7 +26,6 @@ use crate::build::SourceTree;
 
 #[derive(Default)]
 pub struct Task {
-    pub name: String,
     pub limits: TaskLimits,
     own_tests: OwnTests,
     /// For tests that bring none of their own.
@@ -51,6 +51,8 @@ pub enum CheckerSource {
     Comparison,
     /// Output validators of the ICPC format, all of which must accept.
     Icpc(Vec<SourceTree>),
+    /// One such validator that talks with the solution, or has it run again.
+    Conversation(SourceTree, Protocol),
 }
 
 /// What answers a new input.
@@ -68,14 +70,19 @@ impl Task {
             Some(task) => task,
             None if icpc::is_package(name) => icpc::read(name)?,
             None if name.is_dir() => {
+                other_layouts::check_plain(name)?;
                 Self { own_tests: OwnTests::Folder(name.to_owned()), ..Self::default() }
             }
             None => bail!("{} is neither a folder nor one of {}", shown(name), built_in::names()),
         };
-        task.name = name.to_string_lossy().into_owned();
         task.limits = task.limits.overridden_by(given);
         task.notes.extend(task.limits.notes());
         Ok(task)
+    }
+
+    /// Whether an answer is the output of a right solution, or at least stands for one.
+    pub fn has_plain_answers(&self) -> bool {
+        !matches!(self.checker, CheckerSource::Conversation(..))
     }
 
     /// The reference, if it can answer without a build.

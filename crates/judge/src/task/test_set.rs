@@ -139,8 +139,11 @@ impl Task {
             ensure!(!input.is_empty(), "{}: it is empty", shown(path));
         }
         let Some(solver) = self.solver() else {
-            let (_, answer) = given.ok_or_else(|| fault(anyhow!("it has no answer file")))?;
-            return Ok((input, answer));
+            return match given {
+                Some((_, answer)) => Ok((input, answer)),
+                None if self.has_plain_answers() => Err(fault(anyhow!("it has no answer file"))),
+                None => Ok((input, Vec::new())),
+            };
         };
         let answer = solver.answer(&input).map_err(fault)?;
         match given {

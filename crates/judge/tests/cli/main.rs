@@ -7,6 +7,7 @@ mod docs;
 mod guards;
 mod idioms;
 mod includes;
+mod interactive;
 #[cfg(target_os = "linux")]
 mod limits;
 mod overwriting;

@@ -128,9 +128,8 @@ fn input_validators_get_their_arguments() {
 fn what_is_not_supported_or_leads_outside_is_refused() {
     let refusals = [
         ("type: scoring", "scoring problems are not"),
-        ("type: [pass-fail, interactive]", "interactive problems are not"),
-        ("type: multi-pass", "multi-pass problems are not"),
-        ("validation: custom interactive", "interactive problems are not"),
+        ("type: submit-answer", "submit-answer problems are not"),
+        ("validation: custom interactive", "but there is none"),
         ("problem_format_version: 2031-01", "\"2031-01\" is not supported"),
         ("limits: {memory: lots}", "limits.memory"),
         ("limits: [", "problem.yaml"),
@@ -166,6 +165,46 @@ fn no_test_of_a_package_is_dropped_in_silence() {
     dir.judge("verify p").expect(0, "validation/3.in, are not run").expect(0, "1.out is not used");
     dir.write("p/data/secret/2.inn", "").write("p/data/secret/2.ans", "no");
     dir.judge("verify p").expect(2, "2.ans has no input");
+}
+
+#[test]
+fn a_zip_opens_wherever_a_folder_does() {
+    need!("c", "gen");
+    let dir = Workdir::new();
+    dir.write("a.c", gather_with("< level", "< 99"));
+    for (format, inner) in [("legacy", "legacy.zip"), ("2025-09", "2025-09.zip/2025-09")] {
+        dir.shell(&format!("gen package gather --out {format}.zip --format {format}"))
+            .expect(0, "Wrote");
+        let report = dir.judge(&format!("test {format}.zip a.c --json -")).json();
+        assert_eq!(report["problem"], format!("{format}.zip"));
+        assert_eq!(report["solutions"][0]["failure"]["mistake"], "levels-ignored");
+        dir.judge(&format!("test gather a.c --tests {format}.zip"))
+            .expect(1, "fails test data/secret/016-apart");
+        dir.shell(&format!("gen validate gather {format}.zip"))
+            .expect(0, "100 inputs and 100 answers");
+        dir.judge(&format!("test one {format}.zip --shard 1/99 --json -"))
+            .expect(1, &format!("\"path\": \"{inner}/"));
+    }
+    dir.write("broken.zip", "PK").judge("verify broken.zip").expect(2, "cannot unpack broken.zip");
+}
+
+#[test]
+fn a_layout_that_is_not_read_is_named_and_never_judged_as_plain_tests() {
+    let cases = [
+        ("init.yml", "archive: tests.zip", "p is a DMOJ problem, which"),
+        ("info.toml", "[[tests]]", "p is a Library Checker problem"),
+        ("problem.xml", "<problem><judging/></problem>", "p is a Polygon package"),
+        ("problems/a/problem.yaml", "", "name one, such as p/problems/a"),
+        ("a/init.yml", "test_cases: []", "as a contest does"),
+    ];
+    for (file, text, message) in cases {
+        let dir = Workdir::new();
+        dir.write("a.c", "")
+            .write("p/1.in", "")
+            .write("p/1.ans", "")
+            .write(format!("p/{file}"), text);
+        assert_eq!(dir.judge("test p a.c").expect(2, message).err.lines().count(), 1);
+    }
 }
 
 fn exported(problem: &str, format: Format) -> Workdir {
@@ -256,6 +295,7 @@ fn the_packaged_validators_agree_with_ours_on_damaged_files() {
         ("moves", "a1 h8\nb2 b2\n"),
         ("gather", "2 3\n.19\n2..\n"),
         ("gather-spaced", "2 2\n. 1\n9 .\n"),
+        ("gather-spaced-neg", "1 2\n. 1\n"),
     ] {
         let (dir, ours) =
             (exported(problem, Format::V2025), knight_core::problem(problem).unwrap());

@@ -34,6 +34,20 @@ fn hints_name_the_mistake_or_keep_silent() {
 }
 
 #[test]
+fn the_hint_for_another_wording_names_the_one_that_fits() {
+    need!("python");
+    let dir = Workdir::new();
+    // It needs the spaces, and prints -1.
+    let needs_spaces = "import io, sys\ntext = sys.stdin.read()\nhead, row = text.splitlines()[:2]\n\
+        assert len(row.split()) == int(head.split()[1])\nsys.stdin = io.StringIO(text)\n";
+    dir.write("a.py", needs_spaces.to_owned() + &bundled("gather", "accepted/bfs.py"));
+    for problem in ["gather", "gather-spaced"] {
+        dir.judge(&format!("test {problem} a.py")).expect(1, "judge it as `gather-spaced-neg`");
+    }
+    dir.judge("test gather-spaced-neg a.py").expect(0, "passed 100 tests");
+}
+
+#[test]
 fn a_program_that_changes_its_answer_is_reported_as_such() {
     need!("c");
     let dir = Workdir::new();

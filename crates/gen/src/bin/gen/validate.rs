@@ -11,7 +11,13 @@ use knight_gen::support::terminal::shown;
 pub fn validate(problem: &dyn Problem, paths: &[PathBuf]) -> Result<(String, bool)> {
     let (mut inputs, mut answers, mut faults) = (0, 0, Vec::new());
     for path in paths {
-        let found = files::find_tests(path, Links::Anywhere)?;
+        let scratch;
+        let mut place = path.clone();
+        if files::is_archive(path) {
+            scratch = tempfile::tempdir()?;
+            place = files::unpack(path, scratch.path())?;
+        }
+        let found = files::find_tests(&place, Links::Anywhere)?;
         ensure!(!found.pairs.is_empty(), "{} holds no input files", shown(path));
         for pair in &found.pairs {
             inputs += 1;

@@ -1,5 +1,6 @@
 //! Files and folders as people have them.
 
+mod archive;
 mod layout;
 mod staging;
 mod walk;
@@ -9,6 +10,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+pub use archive::{is_archive, unpack};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;

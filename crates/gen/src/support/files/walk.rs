@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use crate::support::terminal::shown;
 
 const MAX_DEPTH: usize = 32;
-const MAX_ENTRIES: usize = 3 * super::MAX_TESTS;
+pub(super) const MAX_ENTRIES: usize = 3 * super::MAX_TESTS;
 
 /// Where links may lead.
 #[derive(Clone, Copy)]
@@ -88,7 +88,7 @@ pub fn walk(root: &Path, links: Links, skipped: &[&str]) -> Result<Listing> {
     Ok(listing)
 }
 
-fn is_hidden(path: &Path) -> bool {
+pub(super) fn is_hidden(path: &Path) -> bool {
     path.file_name()
         .is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX")
 }

@@ -6,10 +6,10 @@ mod submissions;
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use data::Groups;
 use knight_gen::Generator;
-use knight_gen::package::OUTPUT_VALIDATOR;
+use knight_gen::package::{OUTPUT_VALIDATOR, Protocol};
 use knight_gen::support::files::cleaned;
 use knight_gen::support::terminal::shown;
 use listing::Package;
@@ -62,7 +62,7 @@ pub fn read(root: &Path) -> Result<Task> {
         limits: base.limits.restated(limits),
         own_tests: OwnTests::Listed(tests),
         settings,
-        checker: checker(output_validators),
+        checker: checker(output_validators, package.metadata.protocol()?)?,
         input_validators,
         reference: base.reference.or(Some(accepted)),
         submissions,
@@ -75,15 +75,22 @@ fn text_of(program: &SourceTree) -> Option<Vec<u8>> {
     Some(cleaned(&program.only_file()?))
 }
 
-fn checker(validators: Vec<SourceTree>) -> CheckerSource {
+fn checker(mut validators: Vec<SourceTree>, protocol: Option<Protocol>) -> Result<CheckerSource> {
+    if let Some(protocol) = protocol {
+        ensure!(
+            validators.len() == 1,
+            "an interactive or multi-pass problem needs one output validator"
+        );
+        return Ok(CheckerSource::Conversation(validators.remove(0), protocol));
+    }
     let is_ours = |text: Vec<u8>| {
         text == OUTPUT_VALIDATOR.as_bytes() || cache::key([&text[..]]) == FIRST_OUTPUT_VALIDATOR
     };
-    match &validators[..] {
+    Ok(match &validators[..] {
         [] => CheckerSource::Comparison,
         [only] if text_of(only).is_some_and(is_ours) => CheckerSource::Comparison,
         _ => CheckerSource::Icpc(validators),
-    }
+    })
 }
 
 /// What is missing, and what is there but plays no part.
