@@ -37,7 +37,8 @@ def needs_site(code: CodeType) -> bool:
                 return True
         elif step.opcode in dis.hasname and step.argval in telling:
             # sys.exit is there either way.
-            if step.argval != "exit" or step.opname in ("LOAD_NAME", "LOAD_GLOBAL"):
+            is_attribute = step.opname not in ("LOAD_NAME", "LOAD_GLOBAL")
+            if not (step.argval == "exit" and is_attribute):
                 return True
     return False
 
