@@ -4,7 +4,7 @@ name:
   zh: 跳马（空格版）
 uuid: a83f14e6-27cd-4b09-b5d2-7c41e8f06a93
 source: Huawei OD exam, papers C and D
-license: permission
+license: cc by
 rights_owner: The knight-judge authors
 keywords: [knight-judge-gather-spaced]
 limits:

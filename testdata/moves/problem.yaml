@@ -3,7 +3,7 @@ name:
   en: Knight Moves
 uuid: c19e6b70-4a35-4d8c-9f02-b3d75a1e48c6
 source: UVa Online Judge 439
-license: permission
+license: cc by
 rights_owner: The knight-judge authors
 keywords: [knight-judge-moves]
 limits:

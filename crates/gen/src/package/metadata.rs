@@ -74,7 +74,7 @@ pub struct Metadata {
     pub validator_flags: Words,
     limits: Option<LimitsSection>,
     #[serde(skip_serializing)]
-    allow_file_writing: bool,
+    allow_file_writing: Words,
     #[serde(skip_serializing)]
     constants: Option<BTreeMap<String, Value>>,
     #[serde(flatten)]
@@ -107,7 +107,7 @@ impl Metadata {
         let common = Self {
             uuid: assets.uuid.into(),
             source: assets.source.into(),
-            license: "permission".into(),
+            license: "cc by".into(),
             rights_owner: "The knight-judge authors".into(),
             ..Self::default()
         };
@@ -147,7 +147,11 @@ impl Metadata {
                 other => bail!("{} problems are not supported", printable(other)),
             }
         }
-        ensure!(!self.allow_file_writing, "problems with allow_file_writing are not supported");
+        let is_no = |word: &String| ["false", "no", "off"].contains(&&*word.to_lowercase());
+        ensure!(
+            self.allow_file_writing.to_vec().iter().all(is_no),
+            "problems with allow_file_writing are not supported"
+        );
         Ok(())
     }
 
@@ -205,8 +209,7 @@ impl Metadata {
 
     /// The constants that it defines.
     pub fn constants(&self) -> Constants {
-        let defined = self.constants.iter().flatten();
-        Constants(defined.map(|(name, value)| (name.clone(), scalar(value))).collect())
+        Constants::new(self.constants.iter().flatten())
     }
 
     /// The limits that it gives.
@@ -243,7 +246,7 @@ pub struct GroupSettings {
     #[serde(alias = "output_validator_flags")]
     pub output_validator_args: Option<Words>,
     #[serde(alias = "input_validator_flags", skip_serializing)]
-    pub(super) input_validator_args: Option<Value>,
+    pub(super) input_validator_args: Option<Words>,
 }
 
 impl GroupSettings {
@@ -260,7 +263,7 @@ impl GroupSettings {
     /// By the validator's name. The empty name stands for all.
     pub fn input_validator_arguments(&self) -> BTreeMap<String, Vec<String>> {
         let words = |value: &Value| Words(value.clone()).to_vec();
-        match &self.input_validator_args {
+        match self.input_validator_args.as_ref().map(|words| &words.0) {
             Some(Value::Object(map)) => match (map.get("name"), map.get("flags")) {
                 (Some(name), Some(flags)) => [(scalar(name), words(flags))].into(),
                 _ => map.iter().map(|(name, arguments)| (name.clone(), words(arguments))).collect(),

@@ -1,10 +1,13 @@
 //! YAML as the package format uses it.
 
+use std::collections::BTreeMap;
+use std::fmt;
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{DeserializeOwned, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 use serde_saphyr::FlowSeq;
 
@@ -13,9 +16,24 @@ use crate::support::terminal::{printable, shown};
 
 /// The values that stand for `{{name}}` in a package's programs and settings.
 #[derive(Clone, Debug, Default)]
-pub struct Constants(pub(super) Vec<(String, String)>);
+pub struct Constants(Vec<(String, String)>);
 
 impl Constants {
+    /// A constant is one value, or a map of its spellings in which `value` is the usual one.
+    pub(super) fn new<'a>(defined: impl Iterator<Item = (&'a String, &'a Value)>) -> Self {
+        let mut all = Vec::new();
+        for (name, given) in defined {
+            let only = || [("value".to_owned(), given.clone())].into_iter().collect();
+            for (spelling, value) in given.as_object().cloned().unwrap_or_else(only) {
+                all.push((format!("{name}.{spelling}"), scalar(&value)));
+                if spelling == "value" {
+                    all.push((name.clone(), scalar(&value)));
+                }
+            }
+        }
+        Self(all)
+    }
+
     /// `text` with each constant in its place.
     pub fn fill(&self, text: String) -> String {
         self.0
@@ -29,7 +47,10 @@ pub fn read_yaml<T: DeserializeOwned + Default>(path: &Path, constants: &Constan
     if !path.exists() {
         return Ok(T::default());
     }
-    match serde_saphyr::from_str::<Option<T>>(&constants.fill(read_text(path, 1)?)) {
+    let text = constants.fill(read_text(path, 1)?);
+    let options =
+        serde_saphyr::options! { strict_booleans: true, leading_zero_numbers_as_strings: true };
+    match serde_saphyr::from_str_with_options::<Option<T>>(&text, options) {
         Ok(parsed) => Ok(parsed.unwrap_or_default()),
         Err(error) => {
             let first_line = printable(error.to_string().lines().next().unwrap_or_default());
@@ -47,7 +68,7 @@ pub(super) fn scalar(value: &Value) -> String {
 }
 
 /// A list, which the legacy format writes as one string and 2025-09 as a sequence.
-#[derive(Clone, Default, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Words(pub(super) Value);
 
 impl Words {
@@ -70,6 +91,56 @@ impl Words {
             Value::Array(items) => items.iter().map(scalar).collect(),
             other => scalar(other).split_whitespace().map(str::to_owned).collect(),
         }
+    }
+}
+
+impl<'de> Deserialize<'de> for Words {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(WordsVisitor).map(Self)
+    }
+}
+
+/// Asks for the items of a sequence as text, so that `1.50` stays as it was written.
+struct WordsVisitor;
+
+impl<'de> Visitor<'de> for WordsVisitor {
+    type Value = Value;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("words")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Value, A::Error> {
+        Vec::<String>::deserialize(SeqAccessDeserializer::new(items)).map(Value::from)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<Value, A::Error> {
+        let map = BTreeMap::<String, Words>::deserialize(MapAccessDeserializer::new(entries))?;
+        Ok(map.into_iter().map(|(name, words)| (name, words.0)).collect())
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(text.into())
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
     }
 }
 

@@ -134,6 +134,11 @@ impl Builder {
         profile: Profile,
     ) -> Result<Built<Program<'a>>> {
         let staged = Staged::of(tree, language, &self.languages)?;
+        if language.key == "python" && staged.texts().any(|text| inspect::asks_for_python_2(&text))
+        {
+            let message = "its #! line asks for Python 2, which the judge does not have";
+            return Err(Error::MissingTool(message.to_owned()));
+        }
         let mut renames = Renames::default();
         if let Some(main) =
             tree.main.as_ref().filter(|main| self.languages.of(&main.name).is_some())

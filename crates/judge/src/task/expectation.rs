@@ -40,6 +40,8 @@ pub struct Submission {
     /// The name of its folder under `submissions/`.
     pub folder: String,
     pub(super) rules: Vec<Expected>,
+    /// Whether what comes after its first wrong answer does not count.
+    pub(super) ends_at_wrong_answer: bool,
 }
 
 impl Submission {
@@ -52,15 +54,22 @@ impl Submission {
         VerdictClass::of(verdict).is_some_and(|class| rule.required.contains(&class))
     }
 
+    fn ends_at(&self, verdict: Verdict) -> bool {
+        self.ends_at_wrong_answer && verdict == Verdict::WA
+    }
+
     /// Whether judging can stop at `verdict`: it is not permitted, or it is the time-out that
     /// was required, and each further one would cost seconds.
     pub fn is_settled_by(&self, verdict: Verdict) -> bool {
         !self.permits(verdict)
+            || self.ends_at(verdict)
             || (verdict == Verdict::TLE
                 && self.rules.iter().all(|rule| Self::is_required(rule, verdict)))
     }
 
     pub fn is_met_by(&self, verdicts: &[Verdict]) -> bool {
+        let mut parts = verdicts.split_inclusive(|&verdict| self.ends_at(verdict));
+        let verdicts = parts.next().unwrap_or_default();
         verdicts.iter().all(|&verdict| self.permits(verdict))
             && self
                 .rules

@@ -51,6 +51,56 @@ fn validator_flags_come_from_each_level() {
 }
 
 #[test]
+fn arguments_and_constants_arrive_as_they_were_written() {
+    need!("c");
+    let constants =
+        "constants: {k: {value: 2, tex: two}, word: NO, big: 1_000}\nallow_file_writing: no";
+    let dir =
+        package_with(&format!("{V2025}{constants}"), "n y 010 1.50 1e9 2 2 two NO NO 1000", "");
+    dir.write("p/data/secret/test_group.yaml", "args: [n, y, 010, 1.50, 1e9]").write(
+        "p/submissions/accepted/a.c",
+        r#"#include <stdio.h>
+        int main(int n, char **a) { while (*++a) puts(*a);
+        puts("{{k}} {{k.value}} {{k.tex}} {{word}} {{word.value}} {{big}}"); }"#,
+    );
+    dir.judge("verify p").expect(0, "1 AC");
+}
+
+#[test]
+fn a_legacy_wrong_answer_counts_only_up_to_its_first_failure() {
+    need!("c");
+    let dir = package_with("", "ok\n", "ok");
+    dir.write("p/data/secret/g/2.in", "2\n").write("p/data/secret/g/2.ans", "ok\n");
+    dir.write("p/submissions/wrong_answer/a.c", c_main("if (getchar() == '2') abort();"));
+    dir.judge("verify p").expect(0, "no unexpected verdict");
+    dir.judge("verify p --all").expect(0, "no unexpected verdict");
+    dir.write("p/submissions/wrong_answer/a.c", c_main("if (getchar() == '1') abort();"));
+    dir.judge("verify p").expect(1, "unexpected: RE in wrong_answer");
+}
+
+#[test]
+fn a_link_that_leads_outside_matters_only_where_the_judge_reads() {
+    need!("c");
+    let dir = package_with("", "ok", "ok");
+    dir.write("p/statement/problem.tex", "");
+    symlink("../../one/1.ans", dir.path("p/statement/logo.png")).unwrap();
+    symlink("nowhere", dir.path("p/problem.pdf")).unwrap();
+    dir.judge("verify p").expect(0, "1 AC");
+    std::fs::remove_file(dir.path("p/problem.yaml")).unwrap();
+    symlink("../one/1.ans", dir.path("p/problem.yaml")).unwrap();
+    dir.judge("verify p").expect(2, "problem.yaml: a link that leads outside");
+}
+
+#[test]
+fn python_2_is_never_run_as_python_3() {
+    need!("c", "python");
+    let dir = package_with("", "0", "0");
+    dir.write("p/submissions/accepted/old.py", "#!/usr/bin/env python2.7\nprint(1 / 2)");
+    dir.write("p/submissions/accepted/new.py", "#!/usr/bin/python3\nprint(1 // 2) # not python2");
+    dir.judge("verify p").expect(0, "2 AC, 1 skipped").expect(0, "asks for Python 2");
+}
+
+#[test]
 fn verify_holds_each_submission_to_its_folder() {
     need!("c");
     let dir = package_with(&format!("{V2025}limits: {{memory: 32, output: 1}}"), "ok\n", "ok");
@@ -142,6 +192,10 @@ fn what_is_not_supported_or_leads_outside_is_refused() {
     {
         package_with("", "", "").write(format!("p/{file}"), "").judge("verify p").expect(2, reason);
     }
+    package_with("", "", "")
+        .write("p/domjudge-problem.ini", "special_compare = 'float'")
+        .judge("verify p")
+        .expect(2, "special_compare names \"float\"");
     let dir = package_with("", "", "");
     symlink("../../../one", dir.path("p/data/secret/out")).unwrap();
     dir.judge("verify p").expect(2, "a link that leads outside");

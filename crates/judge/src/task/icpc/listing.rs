@@ -4,17 +4,29 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use knight_gen::package::{Constants, Format, Metadata, parse_time_limit, read_yaml};
 use knight_gen::support::files::{Links, read_text, walk};
 use knight_gen::support::terminal::shown;
 
 use crate::build::SourceTree;
 
+const DOMJUDGE_SETTINGS: &str = "domjudge-problem.ini";
 const UNSUPPORTED_FOLDERS: [(&str, &str); 3] = [
     ("include", "included files"),
     ("static_validator", "static validators"),
     ("graders", "graders"),
+];
+
+/// What the judge reads. A link or an odd file anywhere else does not matter.
+const USED_PARTS: [&str; 7] = [
+    "problem.yaml",
+    "data",
+    "input_format_validators",
+    "input_validators",
+    "output_validator",
+    "output_validators",
+    "submissions",
 ];
 
 pub struct Package<'a> {
@@ -27,7 +39,9 @@ pub struct Package<'a> {
 
 impl<'a> Package<'a> {
     pub fn open(root: &'a Path) -> Result<Self> {
-        let mut files = walk(root, Links::Inside, &["__pycache__"])?.whole()?;
+        let mut listing = walk(root, Links::Inside, &["__pycache__"])?;
+        listing.refused.retain(|(path, _)| is_in_used_part(path, root));
+        let mut files = listing.whole()?;
         files.sort();
         let path = root.join("problem.yaml");
         let metadata: Metadata = read_yaml(&path, &Constants::default())?;
@@ -58,23 +72,42 @@ impl<'a> Package<'a> {
         }
     }
 
+    /// The text of a file beside `problem.yaml`, if it is there and no link.
+    fn text_beside(&self, name: &str) -> Result<Option<String>> {
+        let path = self.root.join(name);
+        let is_there = path.symlink_metadata().is_ok_and(|metadata| metadata.is_file());
+        is_there.then(|| read_text(&path, 1)).transpose()
+    }
+
+    fn domjudge_setting(&self, key: &str) -> Result<Option<String>> {
+        let text = self.text_beside(DOMJUDGE_SETTINGS)?.unwrap_or_default();
+        let value =
+            text.lines().find_map(|line| line.trim().strip_prefix(key)?.trim().strip_prefix('='));
+        Ok(value.map(str::to_owned))
+    }
+
     /// The legacy format has no time limit, so DOMjudge's files hold it.
     pub fn time_limit_beside(&self) -> Result<Option<Duration>> {
-        for name in [".timelimit", "domjudge-problem.ini"] {
-            let path = self.root.join(name);
-            if path.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
-                let text = read_text(&path, 1)?;
-                let setting = text.lines().find_map(|line| {
-                    line.trim().strip_prefix("timelimit")?.trim().strip_prefix('=')
-                });
-                if let Some(limit) =
-                    if name == ".timelimit" { Some(text.as_str()) } else { setting }
-                {
-                    return parse_time_limit(limit).map(Some).with_context(|| shown(&path));
-                }
-            }
+        let (name, limit) = match self.text_beside(".timelimit")? {
+            None => (DOMJUDGE_SETTINGS, self.domjudge_setting("timelimit")?),
+            limit => (".timelimit", limit),
+        };
+        let limit = limit.as_deref().map(parse_time_limit).transpose();
+        limit.with_context(|| shown(&self.root.join(name)))
+    }
+
+    /// Refuses a package whose checker is not in it, but installed in a DOMjudge server.
+    fn check_needs_no_server(&self) -> Result<()> {
+        for key in ["special_compare", "special_run"] {
+            let name = self.domjudge_setting(key)?.unwrap_or_default();
+            let name = name.trim().trim_matches(['\'', '"']);
+            ensure!(
+                ["", "compare", "run"].contains(&name),
+                "{}: {key} names {name:?}, a program of the DOMjudge server; add it to the package as its output validator",
+                shown(&self.root.join(DOMJUDGE_SETTINGS))
+            );
         }
-        Ok(None)
+        Ok(())
     }
 
     fn program(&self, path: &Path) -> SourceTree {
@@ -104,10 +137,21 @@ impl<'a> Package<'a> {
             [] if wanted && several.is_empty() => {
                 bail!("problem.yaml asks for a custom output validator, but there is none")
             }
-            [] if wanted || self.metadata.format() != Format::Legacy => several,
-            [] => Vec::new(),
+            [] if wanted || (self.metadata.format() != Format::Legacy && !several.is_empty()) => {
+                several
+            }
+            [] => {
+                self.check_needs_no_server()?;
+                Vec::new()
+            }
             [only] if only.path.is_dir() => vec![only.clone()],
             _ => vec![self.program(&self.root.join("output_validator"))],
         })
     }
+}
+
+fn is_in_used_part(path: &Path, root: &Path) -> bool {
+    let part = path.strip_prefix(root).ok().and_then(|inner| inner.iter().next());
+    let mut used = USED_PARTS.into_iter().chain(UNSUPPORTED_FOLDERS.map(|(folder, _)| folder));
+    part.is_none_or(|part| used.any(|name| part.eq_ignore_ascii_case(name)))
 }

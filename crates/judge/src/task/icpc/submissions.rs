@@ -95,7 +95,11 @@ pub fn read(package: &Package, notes: &mut Vec<String>) -> Result<Vec<Submission
             true => {
                 notes.push(format!("{} is in a folder that names no verdict", shown(&source.path)))
             }
-            false => submissions.push(Submission { source, folder, rules }),
+            false => {
+                // Legacy packages are made with verifyproblem, which looks no further.
+                let ends_at_wrong_answer = is_legacy && folder == "wrong_answer";
+                submissions.push(Submission { source, folder, rules, ends_at_wrong_answer })
+            }
         }
     }
     Ok(submissions)
