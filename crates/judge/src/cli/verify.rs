@@ -1,14 +1,15 @@
 //! `judge verify`.
 
-use knight_gen::support::files::is_archive;
+use knight_core::counted;
+use knight_gen::support::files::{is_archive, read_input};
 use knight_gen::support::terminal::shown;
 
 use super::args::VerifyArgs;
 use super::session::{Session, require_any};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::evaluate::{Evaluator, Inputs, SweepPlan, sweep};
 use crate::report::{Report, Results, Role, SolutionEntry, Work};
-use crate::task::{Test, spelled_as_folder};
+use crate::task::{Test, TestSet, spelled_as_folder};
 
 pub fn run(args: &VerifyArgs) -> Result<Report> {
     let package = spelled_as_folder(&args.package);
@@ -26,14 +27,31 @@ pub fn run(args: &VerifyArgs) -> Result<Report> {
             shown(&args.package)
         );
     }
-    let tests = session.tests(&evaluator, None)?;
+    let mut tests = session.tests(&evaluator, None)?;
+    tests.faults.extend(faults_as_saved(&evaluator, &tests)?);
     let mut solutions = Vec::new();
     if tests.faults.is_empty() {
         require_any(&tests, &package.join("data"))?;
         solutions = judge_submissions(&session, &evaluator, &tests.tests, args.all)?;
     }
     let heading = session.heading(&evaluator);
-    Ok(Results { heading, work: Work::Verify, tests, passed_over: Vec::new(), solutions }.into())
+    let mut unchecked = session.task.unchecked.clone();
+    if let skipped @ 1.. = evaluator.validators.skipped.len() {
+        unchecked.push(counted(skipped, "input validator"));
+    }
+    let work = Work::Verify { unchecked };
+    Ok(Results { heading, work, tests, passed_over: Vec::new(), solutions }.into())
+}
+
+/// Contest systems give programs the bytes of a file, not the cleaned form that has passed so far.
+fn faults_as_saved(evaluator: &Evaluator, set: &TestSet) -> Result<Vec<String>> {
+    let faults = evaluator.pool.map(&set.tests, |test| {
+        let Some(file) = set.cleaned_files.get(&test.name) else { return Ok(None) };
+        let input = read_input(file).map_err(Error::bad_call)?;
+        let fault = evaluator.validators.fault(&Test { input, ..test.clone() })?;
+        Ok(fault.map(|fault| format!("{fault} (the cause is the file's line ends or encoding)")))
+    });
+    faults.into_iter().filter_map(Result::transpose).collect()
 }
 
 fn judge_submissions(

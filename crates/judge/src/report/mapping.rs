@@ -36,7 +36,7 @@ pub struct Heading {
 /// The command, with what only it has.
 pub enum Work {
     Test,
-    Verify,
+    Verify { unchecked: Vec<String> },
     Stress { seed: u64, saved: Saved },
     Harden { seed: u64, saved: Saved },
 }
@@ -67,9 +67,13 @@ pub enum Role<'a> {
 
 impl From<Results> for Report {
     fn from(Results { heading, work, tests, passed_over, solutions }: Results) -> Self {
+        let unchecked = match &work {
+            Work::Verify { unchecked } => unchecked.clone(),
+            _ => Vec::new(),
+        };
         let (command, seed, saved) = match work {
             Work::Test => (CommandName::Test, None, Saved::default()),
-            Work::Verify => (CommandName::Verify, None, Saved::default()),
+            Work::Verify { .. } => (CommandName::Verify, None, Saved::default()),
             Work::Stress { seed, saved } => (CommandName::Stress, Some(seed), saved),
             Work::Harden { seed, saved } => (CommandName::Harden, Some(seed), saved),
         };
@@ -84,6 +88,7 @@ impl From<Results> for Report {
             problem: heading.problem,
             sandbox: heading.is_contained,
             seed,
+            unchecked,
             notes: [
                 heading.notes,
                 tests.notes,

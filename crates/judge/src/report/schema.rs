@@ -27,6 +27,8 @@ pub struct Report {
     pub(super) sandbox: bool,
     pub(super) seed: Option<u64>,
     pub(super) notes: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) unchecked: Vec<String>,
     pub(super) faults: Vec<String>,
     pub(super) passed_over: Vec<PassedOver>,
     pub(super) added_tests: Vec<AddedTest>,

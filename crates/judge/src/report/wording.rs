@@ -26,10 +26,14 @@ impl Report {
             counted(self.solutions.len(), "solution"),
             counts.collect::<Vec<_>>().join(", ")
         );
+        let rest = match &self.unchecked[..] {
+            [] => String::new(),
+            parts => format!("; not checked: {}", printable(&parts.join(", "))),
+        };
         match self.solutions.iter().filter(|s| s.verdict.is_some() && !s.is_as_wanted()).count() {
             _ if self.command != CommandName::Verify => tally,
-            0 => format!("{tally}; no unexpected verdict"),
-            count => format!("{tally}; {}", counted(count, "unexpected verdict")),
+            0 => format!("{tally}; no unexpected verdict{rest}"),
+            count => format!("{tally}; {}{rest}", counted(count, "unexpected verdict")),
         }
     }
 

@@ -41,6 +41,8 @@ pub struct Task {
     pub submissions: Vec<Submission>,
     /// What the user should know, such as a part that is missing.
     pub notes: Vec<String>,
+    /// The parts of it that `verify` cannot check.
+    pub unchecked: Vec<String>,
 }
 
 /// What decides whether an output is right. `evaluate::Checker` is the built form.

@@ -47,6 +47,8 @@ pub struct TestSet {
     pub notes: Vec<String>,
     /// The files that the answers came from.
     pub answer_files: Vec<PathBuf>,
+    /// The files whose bytes differ from their test's input, by the test's name.
+    pub cleaned_files: BTreeMap<String, PathBuf>,
 }
 
 /// Where a task's own tests are.
@@ -102,7 +104,11 @@ impl Task {
     ) -> Result<TestSet> {
         let (mut set, mut bytes) = (TestSet::default(), 0);
         for (pair, settings) in pairs {
-            let input = cleaned(&read_input(&pair.input)?);
+            let saved = read_input(&pair.input)?;
+            let input = cleaned(&saved);
+            if input != saved {
+                set.cleaned_files.insert(pair.name.clone(), pair.input.clone());
+            }
             let mut given = None;
             if let Some(path) = &pair.answer {
                 given = Some((path.as_path(), cleaned(&read(path, MAX_TEST_MIB)?)));

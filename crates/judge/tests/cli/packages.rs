@@ -101,6 +101,37 @@ fn python_2_is_never_run_as_python_3() {
 }
 
 #[test]
+fn the_last_line_of_verify_names_what_was_not_checked() {
+    need!("c");
+    let parts = [
+        ("data/invalid_input/1.in", "data/invalid_input"),
+        ("data/sample/1.out", "the samples' .out files"),
+        ("generators/generators.yaml", "generators.yaml"),
+        ("input_validators/grammar.ctd", "1 input validator"),
+        ("submissions/other/a.c", "some of what is expected of the submissions"),
+    ];
+    for (file, name) in parts {
+        let dir = package_with(V2025, "ok", "ok");
+        let ended = dir.write(format!("p/{file}"), "").judge("verify p");
+        assert!(ended.out.ends_with(&format!("; not checked: {name}\n")), "{}", ended.out);
+    }
+    assert!(package_with(V2025, "ok", "ok").judge("verify p").out.ends_with("verdict\n"));
+}
+
+#[test]
+fn verify_validates_the_real_bytes_and_test_forgives_them() {
+    need!("c");
+    let dir = package_with(V2025, "ok", "ok");
+    let strict = c_main("return getchar() == '1' && getchar() == '\\n' ? 42 : 43;");
+    dir.write("p/input_validators/strict.c", strict).judge("verify p").expect(0, "1 AC");
+    for saved in ["1\r\n", "\u{feff}1\n"] {
+        dir.write("p/data/secret/g/1.in", saved);
+        dir.judge("verify p").expect(1, "line ends or encoding");
+        dir.judge("test p p/submissions/accepted/a.c").expect(0, "AC");
+    }
+}
+
+#[test]
 fn verify_holds_each_submission_to_its_folder() {
     need!("c");
     let dir = package_with(&format!("{V2025}limits: {{memory: 32, output: 1}}"), "ok\n", "ok");

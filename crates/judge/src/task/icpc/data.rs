@@ -1,6 +1,6 @@
 //! The tests of a package, and the settings of their groups.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -25,6 +25,11 @@ const OTHER_PARTS: [&str; 9] = [
     "statement",
     "submissions",
 ];
+
+/// Whether the files in this folder under `data` test the validators, not the solutions.
+fn is_for_validators(group: &str) -> bool {
+    group == "bad" || group.starts_with("invalid") || group.starts_with("valid_")
+}
 
 impl Package<'_> {
     /// The name of the folder under `data` that `file` lies in, in lower case.
@@ -60,14 +65,27 @@ impl Package<'_> {
         Ok(found.pairs)
     }
 
+    /// The parts that call for checks which the judge does not make.
+    pub fn unchecked_parts(&self) -> Vec<String> {
+        let mut parts = BTreeSet::new();
+        for file in self.under(self.root.join("data")) {
+            let Some(group) = self.group_of(file) else { continue };
+            if is_for_validators(&group) {
+                parts.insert(format!("data/{group}"));
+            } else if group == "sample" && file.extension().is_some_and(|it| it == "out") {
+                parts.insert("the samples' .out files".to_owned());
+            }
+        }
+        if self.files.contains(&self.root.join("generators/generators.yaml")) {
+            parts.insert("generators.yaml".to_owned());
+        }
+        parts.into_iter().collect()
+    }
+
     /// An input outside the folders that the format has for it.
     pub fn stray_test(&self) -> Option<PathBuf> {
         let is_outside = |file: &&PathBuf| match self.group_of(file) {
-            Some(group) => {
-                !["sample", "secret", "bad"].contains(&&*group)
-                    && !group.starts_with("invalid")
-                    && !group.starts_with("valid_")
-            }
+            Some(group) => !["sample", "secret"].contains(&&*group) && !is_for_validators(&group),
             None => !OTHER_PARTS.iter().any(|part| file.starts_with(self.root.join(part))),
         };
         let mut outside = self.files.iter().filter(is_outside);

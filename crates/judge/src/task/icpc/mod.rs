@@ -45,7 +45,8 @@ pub fn read(root: &Path) -> Result<Task> {
         let settings = groups.of_test(&pair.input)?;
         tests.push((pair, settings));
     }
-    let submissions = submissions::read(&package, &mut notes)?;
+    let mut unchecked = package.unchecked_parts();
+    let submissions = submissions::read(&package, &mut notes, &mut unchecked)?;
     let accepted = submissions.iter().filter(|submission| submission.folder == "accepted");
     let accepted = ReferenceSource::Programs(accepted.map(|one| one.source.clone()).collect());
 
@@ -67,6 +68,7 @@ pub fn read(root: &Path) -> Result<Task> {
         reference: base.reference.or(Some(accepted)),
         submissions,
         notes,
+        unchecked,
         ..base
     })
 }

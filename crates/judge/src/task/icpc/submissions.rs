@@ -54,12 +54,16 @@ fn default_rule(folder: &str, is_legacy: bool) -> Option<Expected> {
 }
 
 /// The submissions, but for those of which nothing is expected.
-pub fn read(package: &Package, notes: &mut Vec<String>) -> Result<Vec<Submission>> {
+pub fn read(
+    package: &Package,
+    notes: &mut Vec<String>,
+    unchecked: &mut Vec<String>,
+) -> Result<Vec<Submission>> {
     let is_legacy = package.metadata.format() == Format::Legacy;
     let base = package.root.join("submissions");
     let file = base.join("submissions.yaml");
     let entries: BTreeMap<String, SubmissionRules> = read_yaml(&file, &Constants::default())?;
-    let mut patterns = Vec::new();
+    let (mut patterns, earlier_notes) = (Vec::new(), notes.len());
     for (pattern, entry) in &entries {
         let glob = GlobBuilder::new(pattern).literal_separator(true).build();
         patterns.push((
@@ -69,11 +73,11 @@ pub fn read(package: &Package, notes: &mut Vec<String>) -> Result<Vec<Submission
                 .compile_matcher(),
             entry,
         ));
-        let unchecked = entry.rest.keys().filter(|key| {
+        let unused = entry.rest.keys().filter(|key| {
             !["authors", "model_solution", "use_for_time_limit"].contains(&key.as_str())
         });
         notes.extend(
-            unchecked.map(|key| format!("submissions.yaml: {key:?} of {pattern:?} is not used")),
+            unused.map(|key| format!("submissions.yaml: {key:?} of {pattern:?} is not used")),
         );
     }
 
@@ -101,6 +105,9 @@ pub fn read(package: &Package, notes: &mut Vec<String>) -> Result<Vec<Submission
                 submissions.push(Submission { source, folder, rules, ends_at_wrong_answer })
             }
         }
+    }
+    if notes.len() > earlier_notes {
+        unchecked.push("some of what is expected of the submissions".to_owned());
     }
     Ok(submissions)
 }
