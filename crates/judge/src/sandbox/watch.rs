@@ -176,11 +176,11 @@ impl Watch<'_> {
         let shared_kib = self.supervisor.as_ref().map_or(u64::MAX, Supervisor::shared_kib);
         let output = self.stdout.as_ref().map_or(Ok(OutputState::Open), output_state)?;
         let mut using = usage::sample(self.running.pid, self.running.may_have_children, shared_kib);
-        if self.request.in_group {
-            // Waiting for another member is not the program's doing.
-            using.is_awake |= self.look_at_streams(interval)?;
-        }
-        using.is_awake |= output == OutputState::Full;
+        // Waiting for another member, or for the judge, is not the program's doing.
+        using.is_awake |= match self.request.in_group {
+            true => self.look_at_streams(interval)?,
+            false => output == OutputState::Full,
+        };
         let breach = meter.record(&using, interval, self.running.started.elapsed())?;
         Ok(match output {
             OutputState::Closed => Some(Stop::Output),

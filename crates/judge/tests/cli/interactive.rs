@@ -101,6 +101,14 @@ fn an_endless_dialogue_is_too_slow_and_closed_output_is_seen() {
     let asks = r#"do { puts("1"); fflush(stdout); } while (scanf("%*d") != EOF);"#;
     dir.write("one/output_validators/guess.py", patient);
     dir.expect_verdicts("--time-limit 0.1 --jobs 1", &[("asks.c", c_main(asks), "TLE", "")]);
+    let drains =
+        "import os, time\nfor _ in range(3000):\n    os.read(0, 4096)\n    time.sleep(0.015)";
+    let floods = c_main(r#"for (long i = 0; i < 1e9; i++) puts("1");"#);
+    dir.write("one/output_validators/guess.py", drains);
+    dir.expect_verdicts(
+        "--time-limit 0.2 --jobs 1",
+        &[("floods.c", floods, "TLE", "sleeps or waits")],
+    );
 
     dir.write("one/output_validators/guess.py", "import os\nos.close(1)\ninput()\nos._exit(42)");
     let reads_all = c_main(r#"while (getchar() != EOF); puts("done");"#);
