@@ -4,6 +4,7 @@
 compile_error!("judge needs a Unix system; on Windows, use WSL");
 
 pub mod build;
+mod checktestdata;
 pub mod cli;
 mod compare;
 pub mod error;

@@ -37,38 +37,6 @@ pub fn test(setup: &Setup) -> Result<()> {
             row(&work, one, "`oj test`", oj, Target::Faster(7.0));
         }
     }
-    packages(setup)
-}
-
-/// The peers that take only packages, on one with 1,000 small tests and one C++ submission.
-fn packages(setup: &Setup) -> Result<()> {
-    let peers = [
-        ("legacy", "verifyproblem", "verifyproblem . -p submissions -j 1"),
-        ("2025-09", "bt", "bt run --no-bar --no-generate -j 1"),
-    ];
-    for (format, peer, line) in peers.into_iter().filter(|(_, peer, _)| is_installed(peer)) {
-        setup.run(&format!("gen package gather --out {peer} --format {format}"))?;
-        for part in ["data/secret", "submissions"] {
-            fs::remove_dir_all(setup.path(peer).join(part))?;
-        }
-        fs::create_dir_all(setup.path(peer).join("submissions/accepted"))?;
-        fs::copy(setup.path("bfs.cpp"), setup.path(peer).join("submissions/accepted/bfs.cpp"))?;
-        for input in setup.small_tests(1000)? {
-            fs::rename(input.with_extension("out"), input.with_extension("ans"))?;
-        }
-        fs::rename(setup.path("small-1000"), setup.path(peer).join("data/secret"))?;
-        let theirs =
-            || crate::shell::run_to(setup.command(line).current_dir(setup.path(peer)), &[0, 1]);
-        let [ours, theirs] =
-            in_turn(1, [&|| setup.run(&format!("judge verify {peer} --jobs 1")), &theirs])?;
-        row(
-            &format!("`judge verify`, a {format} package of 1000 small tests"),
-            ours,
-            &format!("`{peer}`"),
-            theirs,
-            Target::Faster(2.0),
-        );
-    }
     Ok(())
 }
 

@@ -2,6 +2,7 @@
 
 mod class;
 mod judge;
+mod packages;
 mod scale;
 mod setup;
 mod solve;
@@ -16,11 +17,12 @@ use crate::shell::{release_binaries, run};
 
 type Group = fn(&Setup) -> Result<()>;
 
-const GROUPS: [(&str, Group); 9] = [
+const GROUPS: [(&str, Group); 10] = [
     ("solver", solver::measure),
     ("moves", solve::moves),
     ("start", solve::start_up),
     ("test", judge::test),
+    ("packages", packages::measure),
     ("stress", judge::stress),
     ("edit", judge::edit),
     ("runtimes", judge::runtimes),

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::metadata::{Format, GroupSettings, Metadata};
+use super::group::GroupSettings;
+use super::metadata::{Format, Metadata};
 use super::yaml::{Words, to_yaml};
 use crate::engine::generator::{Generator, NamedInput};
 use crate::support::files::write_folder;

@@ -1,26 +1,25 @@
-//! The settings files of a package, in both versions of the format.
+//! `problem.yaml`, in both versions of the format.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::sync::LazyLock;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::yaml::{Constants, Words, scalar};
+use super::group::{Grading, GroupSettings};
+use super::limits::LimitsSection;
+use super::yaml::{Constants, Words};
 use crate::engine::assets::Assets;
 use crate::engine::spec::BuiltInLimits;
-use crate::support::terminal::{printable, seconds};
+use crate::support::terminal::printable;
 
 /// A package names its built-in problem in a keyword that starts with this.
 const KEYWORD_PREFIX: &str = "knight-judge-";
-const VERSIONS: [&str; 4] = ["legacy", "legacy-icpc", "2023-07-draft", "2025-09"];
+const VERSIONS: [&str; 6] =
+    ["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09"];
 /// The keys of `problem.yaml` that say nothing to the judge.
-const OTHER_KEYS: &str =
-    "version author credits source_url embargo_until languages grading scoring";
-/// The same in its `limits`.
-const OTHER_LIMITS: &str = "time_multiplier time_multipliers time_safety_margin time_resolution code \
-    compilation_time compilation_memory validation_time validation_memory validation_output";
+const OTHER_KEYS: [&str; 5] = ["version", "author", "credits", "source_url", "embargo_until"];
 
 /// A version of the package format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -30,17 +29,6 @@ pub enum Format {
     V2025,
     /// For problemtools, Kattis and older DOMjudge
     Legacy,
-}
-
-/// The limits that a problem or a user gives.
-#[derive(Clone, Copy, Default)]
-pub struct StatedLimits {
-    /// CPU time for one test.
-    pub time: Option<Duration>,
-    /// Memory for one test.
-    pub memory_mib: Option<u64>,
-    /// Output for one test.
-    pub output_mib: Option<u64>,
 }
 
 /// How the output validator of an interactive or multi-pass problem takes part in a test.
@@ -76,21 +64,11 @@ pub struct Metadata {
     #[serde(skip_serializing)]
     allow_file_writing: Words,
     #[serde(skip_serializing)]
+    languages: Words,
+    #[serde(alias = "scoring", skip_serializing)]
+    grading: Value,
+    #[serde(skip_serializing)]
     constants: Option<BTreeMap<String, Value>>,
-    #[serde(flatten)]
-    others: BTreeMap<String, Value>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct LimitsSection {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    time_limit: Option<Value>,
-    memory: Option<Value>,
-    #[serde(skip_serializing)]
-    output: Option<Value>,
-    #[serde(skip_serializing)]
-    validation_passes: Option<Value>,
     #[serde(flatten)]
     others: BTreeMap<String, Value>,
 }
@@ -103,7 +81,6 @@ impl Metadata {
         format: Format,
     ) -> Self {
         let keyword = format!("{KEYWORD_PREFIX}{name}");
-        let memory = LimitsSection { memory: Some(limits.memory_mib.into()), ..Default::default() };
         let common = Self {
             uuid: assets.uuid.into(),
             source: assets.source.into(),
@@ -116,17 +93,14 @@ impl Metadata {
                 problem_format_version: Words::text("2025-09"),
                 name: assets.titles.iter().copied().collect(),
                 keywords: Words::list(&[&keyword]),
-                limits: Some(LimitsSection {
-                    time_limit: Some(limits.time.as_secs().into()),
-                    ..memory
-                }),
+                limits: Some(LimitsSection::new(Some(limits.time), limits.memory_mib)),
                 ..common
             },
             Format::Legacy => Self {
                 name: assets.titles[0].1.into(),
                 keywords: Words::text(&keyword),
                 validation: Words::text("custom"),
-                limits: Some(memory),
+                limits: Some(LimitsSection::new(None, limits.memory_mib)),
                 ..common
             },
         }
@@ -142,16 +116,11 @@ impl Metadata {
         }
         for kind in self.kinds() {
             match kind.as_str() {
-                "pass-fail" | "default" | "custom" | "interactive" | "multi-pass" => {}
-                "score" => bail!("scoring problems are not supported"),
+                "pass-fail" | "default" | "custom" | "interactive" | "multi-pass" | "scoring"
+                | "score" => {}
                 other => bail!("{} problems are not supported", printable(other)),
             }
         }
-        let is_no = |word: &String| ["false", "no", "off"].contains(&&*word.to_lowercase());
-        ensure!(
-            self.allow_file_writing.to_vec().iter().all(is_no),
-            "problems with allow_file_writing are not supported"
-        );
         Ok(())
     }
 
@@ -170,19 +139,13 @@ impl Metadata {
         if !self.is("multi-pass") {
             return Ok(is_interactive.then_some(Protocol { is_interactive, max_passes: 1 }));
         }
-        let stated = self.limits.as_ref().and_then(|limits| limits.validation_passes.as_ref());
-        let max_passes = stated.map_or(Some(2), Value::as_u64).filter(|&passes| passes >= 2);
-        let max_passes =
-            max_passes.context("limits.validation_passes needs a number of 2 or more")?;
-        Ok(Some(Protocol { is_interactive, max_passes }))
+        Ok(Some(Protocol { is_interactive, max_passes: self.limits().passes()? }))
     }
 
     /// Keys that the format does not have, which are most likely misspelt.
     pub fn unknown_keys(&self) -> impl Iterator<Item = &String> {
-        let limits = self.limits.iter().flat_map(|limits| limits.others.keys());
-        let is_in = |list: &str, key: &str| list.split(' ').any(|known| known == key);
-        let keys = self.others.keys().filter(move |key| !is_in(OTHER_KEYS, key));
-        keys.chain(limits.filter(move |key| !is_in(OTHER_LIMITS, key)))
+        let keys = self.others.keys().filter(|key| !OTHER_KEYS.contains(&key.as_str()));
+        keys.chain(self.limits().unknown_keys())
     }
 
     /// The version of the format that it is read as.
@@ -212,63 +175,43 @@ impl Metadata {
         Constants::new(self.constants.iter().flatten())
     }
 
-    /// The limits that it gives.
-    pub fn limits(&self) -> Result<StatedLimits> {
-        let Some(limits) = &self.limits else { return Ok(StatedLimits::default()) };
-        let mib = |key: &str, value: &Option<Value>| {
-            let Some(text) = value.as_ref().map(scalar) else { return Ok(None) };
-            let mib = text.parse::<u64>().ok().filter(|mib| (1..=1 << 20).contains(mib));
-            mib.map(Some).with_context(|| format!("limits.{key} is {text:?}, not a number of MiB"))
-        };
-        let time = limits.time_limit.as_ref().map(|value| parse_time_limit(&scalar(value)));
-        Ok(StatedLimits {
-            time: time.transpose().context("limits.time_limit")?,
-            memory_mib: mib("memory", &limits.memory)?,
-            output_mib: mib("output", &limits.output)?.map(|mib| mib.min(1024)),
-        })
+    /// Its `limits`.
+    pub fn limits(&self) -> &LimitsSection {
+        static NONE: LazyLock<LimitsSection> = LazyLock::new(LimitsSection::default);
+        self.limits.as_ref().unwrap_or(&NONE)
     }
-}
 
-/// Reads seconds as a settings file has them.
-pub fn parse_time_limit(text: &str) -> Result<Duration> {
-    seconds(text.trim().trim_matches(['\'', '"']))
-        .map_err(|expected| anyhow!("found {text:?}, {expected}"))
-}
+    /// Whether solutions get a score.
+    pub fn is_scoring(&self) -> bool {
+        self.is("scoring")
+    }
 
-/// `testdata.yaml`, `test_group.yaml`, or one test's own file.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct GroupSettings {
-    /// The solution's arguments.
-    #[serde(skip_serializing)]
-    pub args: Option<Words>,
-    /// The output validator's arguments.
-    #[serde(alias = "output_validator_flags")]
-    pub output_validator_args: Option<Words>,
-    #[serde(alias = "input_validator_flags", skip_serializing)]
-    pub(super) input_validator_args: Option<Words>,
-}
+    /// Whether the output validator of a legacy package must give each accepted test its score.
+    pub fn has_scoring_validator(&self) -> bool {
+        self.is("score")
+    }
 
-impl GroupSettings {
-    /// With what it leaves out taken from `parent`.
-    pub fn inheriting(self, parent: &Self) -> Self {
-        let parent = parent.clone();
-        Self {
-            args: self.args.or(parent.args),
-            output_validator_args: self.output_validator_args.or(parent.output_validator_args),
-            input_validator_args: self.input_validator_args.or(parent.input_validator_args),
+    /// Whether the lowest score is the best.
+    pub fn minimises(&self) -> bool {
+        self.grading.get("objective").is_some_and(|objective| objective == "min")
+    }
+
+    /// What the groups of tests inherit from here.
+    pub fn group_defaults(&self) -> GroupSettings {
+        GroupSettings {
+            grading: Grading::deserialize(&self.grading).unwrap_or_default(),
+            ..GroupSettings::default()
         }
     }
 
-    /// By the validator's name. The empty name stands for all.
-    pub fn input_validator_arguments(&self) -> BTreeMap<String, Vec<String>> {
-        let words = |value: &Value| Words(value.clone()).to_vec();
-        match self.input_validator_args.as_ref().map(|words| &words.0) {
-            Some(Value::Object(map)) => match (map.get("name"), map.get("flags")) {
-                (Some(name), Some(flags)) => [(scalar(name), words(flags))].into(),
-                _ => map.iter().map(|(name, arguments)| (name.clone(), words(arguments))).collect(),
-            },
-            all => all.iter().map(|arguments| (String::new(), words(arguments))).collect(),
-        }
+    /// Whether a solution may change its working folder. The legacy format does not forbid it.
+    pub fn allows_file_writing(&self) -> bool {
+        let is_yes = |word: &String| ["true", "yes", "on"].contains(&&*word.to_lowercase());
+        self.format() == Format::Legacy || self.allow_file_writing.to_vec().iter().any(is_yes)
+    }
+
+    /// The codes of the languages that solutions may have. Empty for all.
+    pub fn languages(&self) -> Vec<String> {
+        self.languages.to_vec().into_iter().filter(|code| code != "all").collect()
     }
 }

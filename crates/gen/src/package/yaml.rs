@@ -47,10 +47,14 @@ pub fn read_yaml<T: DeserializeOwned + Default>(path: &Path, constants: &Constan
     if !path.exists() {
         return Ok(T::default());
     }
-    let text = constants.fill(read_text(path, 1)?);
+    parse_yaml(&constants.fill(read_text(path, 1)?), path)
+}
+
+/// Reads `text`, which comes from the file at `path`.
+pub(super) fn parse_yaml<T: DeserializeOwned + Default>(text: &str, path: &Path) -> Result<T> {
     let options =
         serde_saphyr::options! { strict_booleans: true, leading_zero_numbers_as_strings: true };
-    match serde_saphyr::from_str_with_options::<Option<T>>(&text, options) {
+    match serde_saphyr::from_str_with_options::<Option<T>>(text, options) {
         Ok(parsed) => Ok(parsed.unwrap_or_default()),
         Err(error) => {
             let first_line = printable(error.to_string().lines().next().unwrap_or_default());

@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// The folder that an archive is unpacked in. A path is shown from just after it.
-pub(super) const UNPACKED: &str = ".unpacked-by-knight-judge";
+pub const UNPACKED: &str = ".unpacked-by-knight-judge";
 
 /// `text` with every character that could steer a terminal, break a line or hide from the eye
 /// written as an escape. What is left is also valid in XML.

@@ -54,6 +54,8 @@ impl Attempt<'_> {
             argv: values.command(self.command),
             env: environment(context.language, toolchain, &values),
             folder: Some(folder.clone()),
+            working_files: None,
+            output_file: None,
             limits: LIMITS,
             forks: true,
             builds: true,

@@ -35,11 +35,17 @@ pub struct Cache {
     stand_in: Option<TempDir>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Seal {
     checksum: u32,
     note: Option<String>,
     inputs: BuildInputs,
+}
+
+impl Seal {
+    fn entry(self, folder: PathBuf, _lock: File) -> Entry {
+        Entry { folder, note: self.note, inputs: self.inputs, checksum: self.checksum, _lock }
+    }
 }
 
 /// A finished build, which stays in place while this value lives.
@@ -47,6 +53,8 @@ pub struct Entry {
     pub folder: PathBuf,
     pub note: Option<String>,
     pub inputs: BuildInputs,
+    /// Of its files.
+    pub checksum: u32,
     _lock: File,
 }
 
@@ -134,7 +142,7 @@ impl Cache {
             let seal: Seal = serde_json::from_reader(BufReader::new(&lock)).ok()?;
             let folder = place.join(FILES);
             let is_good = seal.inputs.are_unchanged() && checksum(&folder).ok()? == seal.checksum;
-            is_good.then_some(Entry { folder, note: seal.note, inputs: seal.inputs, _lock: lock })
+            is_good.then(|| seal.entry(folder, lock))
         };
         let existed = place.exists();
         let entry = open();
@@ -159,16 +167,15 @@ impl Cache {
         if self.added_bytes.fetch_add(bytes, Ordering::Relaxed) > MAX_BYTES / 8 {
             self.trim(MAX_BYTES);
         }
-        Ok(Entry { folder: place.join(FILES), note: seal.note, inputs: seal.inputs, _lock: lock })
+        Ok(seal.entry(place.join(FILES), lock))
     }
 
-    /// A folder that lasts from build to build, for a compiler with a cache of its own.
+    /// A folder that lasts and may change, as for a compiler with a cache of its own.
     pub fn shared(&self, key: &str) -> Result<Entry> {
         let place = self.root.join("builds").join(key);
         fs::create_dir_all(place.join(FILES))?;
         File::options().create(true).append(true).open(place.join(SEAL))?;
-        let _lock = hold(&place.join(SEAL))?;
-        Ok(Entry { _lock, folder: place.join(FILES), note: None, inputs: BuildInputs::default() })
+        Ok(Seal::default().entry(place.join(FILES), hold(&place.join(SEAL))?))
     }
 
     /// Each entry with its size, the most recently used first.

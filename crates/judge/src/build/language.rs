@@ -14,6 +14,8 @@ pub const EXECUTABLE: &str = "executable";
 pub const SCRIPTS: &str = "scripts";
 /// The keys that a user's own `flags` or `build` drop: exact flags are exact.
 const ADDED_TO_FLAGS: [&str; 4] = ["optional_flags", "extension_flags", "speed", "fallbacks"];
+/// Settings from 0.1.0 may define these whole, and then they get none of the built-in keys.
+const NOT_IN_FIRST_RELEASE: [&str; 3] = ["csharp", "kotlin", "pypy"];
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -23,6 +25,10 @@ pub struct Language {
     pub key: String,
     pub name: String,
     pub extensions: Vec<String>,
+    /// What problem packages call it, beside its key.
+    pub codes: Vec<String>,
+    /// The key of the language that contests run with this one. It supplies the keys left out here.
+    pub contest_form_of: Option<String>,
     pub tool: Option<String>,
     pub install: Option<String>,
     pub locate: Vec<String>,
@@ -52,6 +58,14 @@ pub struct Language {
     /// From the command line.
     #[serde(skip)]
     pub added_flags: Vec<String>,
+}
+
+impl Language {
+    /// Whether a package means this language by `code`.
+    pub fn is_called(&self, code: &str) -> bool {
+        self.contest_form_of.is_none()
+            && (self.key == code || self.codes.iter().any(|own| own == code))
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -109,8 +123,11 @@ impl Languages {
             apply(&mut rows, &read_text(path, 1)?).with_context(|| shown(path))?;
         }
         let mut languages = BTreeMap::new();
-        for (key, row) in rows {
-            let mut language: Language = row.try_into()?;
+        for (key, row) in &rows {
+            let (key, mut whole) =
+                (key.clone(), usual_form(&rows, row).cloned().unwrap_or_default());
+            whole.extend(row.clone());
+            let mut language: Language = whole.try_into()?;
             ensure!(!language.run.is_empty(), "the language {key:?} needs a `run` command");
             if language.name.is_empty() {
                 language.name = key.clone();
@@ -124,26 +141,40 @@ impl Languages {
                 .map(|l| l.key.clone())
                 .collect::<Vec<_>>()
                 .join(", ");
-            let language = languages
-                .get_mut(key)
-                .with_context(|| format!("--flags: {key:?} is none of {keys}"))?;
-            language.added_flags.extend(flags.iter().cloned());
+            ensure!(languages.contains_key(key), "--flags: {key:?} is none of {keys}");
+            for language in languages.values_mut() {
+                if language.key == *key || language.contest_form_of.as_ref() == Some(key) {
+                    language.added_flags.extend(flags.iter().cloned());
+                }
+            }
         }
         Ok(Self(languages))
+    }
+
+    /// What contests run `language` with, if that is something else.
+    pub fn contest_form_of(&self, language: &Language) -> Option<&Language> {
+        self.0.values().find(|form| form.contest_form_of.as_ref() == Some(&language.key))
     }
 
     /// The language of `path`, and the extension as that language spells it.
     pub fn of(&self, path: &Path) -> Option<(&Language, &str)> {
         let extension = path.extension()?.to_str()?;
         [extension, &extension.to_lowercase()].into_iter().find_map(|extension| {
-            self.0.values().find_map(|language| {
-                Some((
-                    language,
-                    language.extensions.iter().find(|known| *known == extension)?.as_str(),
-                ))
-            })
+            self.0.values().filter(|language| language.contest_form_of.is_none()).find_map(
+                |language| {
+                    Some((
+                        language,
+                        language.extensions.iter().find(|known| *known == extension)?.as_str(),
+                    ))
+                },
+            )
         })
     }
+}
+
+/// The row that `row` is the contest form of.
+fn usual_form<'a>(rows: &'a BTreeMap<String, Table>, row: &Table) -> Option<&'a Table> {
+    rows.get(row.get("contest_form_of")?.as_str()?)
 }
 
 fn apply(rows: &mut BTreeMap<String, Table>, settings: &str) -> Result<()> {
@@ -157,6 +188,15 @@ fn apply(rows: &mut BTreeMap<String, Table>, settings: &str) -> Result<()> {
             rows.values_mut().filter_map(|row| row.get_mut("extensions")?.as_array_mut())
         {
             extensions.retain(|known| !is_taken(known));
+        }
+        // Whoever says how a language is run means it, for a package's submissions too.
+        if ["tool", "build", "run"].iter().any(|part| changes.contains_key(*part)) {
+            rows.retain(|_, row| row.get("contest_form_of").and_then(Value::as_str) != Some(&key));
+        }
+        if NOT_IN_FIRST_RELEASE.contains(&key.as_str())
+            && ["extensions", "run"].iter().all(|part| changes.contains_key(*part))
+        {
+            rows.remove(&key);
         }
         let row = rows.entry(key).or_default();
         if changes.contains_key("flags") || changes.contains_key("build") {

@@ -8,7 +8,9 @@ mod includes;
 mod inputs;
 mod inspect;
 mod java;
+mod kotlin;
 pub mod language;
+pub mod memo;
 mod program;
 mod secrets;
 mod staged;
@@ -23,9 +25,10 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 pub use built::{Built, CompileErrors};
-use cache::Cache;
+use cache::{Cache, Entry};
 pub use compile::Profile;
 use compile::{BuildContext, Compiler};
+pub use includes::is_header;
 use knight_gen::support::terminal::printable;
 use language::{Fallback, Language, Languages};
 pub use program::{Program, ProgramInfo, Renames};
@@ -33,14 +36,16 @@ use secrets::Secrets;
 use staged::Staged;
 use template::{Values, mentions};
 use toolchain::Toolchain;
-use tree::MAX_SOURCE_MIB;
-pub use tree::SourceTree;
+pub use tree::{MadeFor, Reach, SourceTree, is_leftover};
 
 use crate::error::{Error, Result};
 use crate::sandbox::{Access, Concurrency, End, JobLimits, Sandbox};
 
 /// A build may leave words in this file, for `{run_flags}`.
 const RUN_FLAGS: &str = "run-flags";
+/// How Python 3 rejects the `print` of Python 2.
+const PRINT_STATEMENT: &str = "Missing parentheses in call to 'print'";
+const MESSAGES_WITHHELD: &str = "error: it does not build; the messages are not shown, as it uses a file from outside the package";
 const TRIVIAL_LIMITS: JobLimits = JobLimits {
     cpu: Duration::from_secs(60),
     wall: Duration::from_secs(60),
@@ -89,15 +94,52 @@ impl Builder {
         let Some(language) = tree.language(&self.languages) else {
             return Err(Error::MissingTool("the judge does not have its language".to_owned()));
         };
-        if tree.is_too_large(&self.languages) {
-            let message = format!("the source is larger than the limit of {MAX_SOURCE_MIB} MiB");
+        if let Some(limit) = tree.exceeded_limit(&self.languages) {
+            let message = format!("the source is larger than the limit of {limit}");
             return Ok(Built::Rejected(CompileErrors::new(message)));
         }
-        let built = self.build_in(language, tree, profile)?;
-        if let Built::Rejected(_) = built {
-            self.prove(language)?;
+        let staged = Staged::of(tree, language, &self.languages)?;
+        let python_2 = |sign: &str| {
+            Err(Error::MissingTool(format!("{sign} Python 2, which the judge does not have")))
+        };
+        let is_python = language.key == "python";
+        if is_python && staged.texts().any(|text| inspect::asks_for_python_2(&text)) {
+            return python_2("its #! line asks for");
         }
-        Ok(built)
+
+        let is_for_contest = tree.made_for == MadeFor::Contest;
+        let mut not_in_contest_form = None;
+        if let Some(form) = self.languages.contest_form_of(language).filter(|_| is_for_contest) {
+            let name = &form.name;
+            not_in_contest_form = Some(match self.build_in(form, tree, &staged, profile) {
+                Ok(Built::Ready(program)) if self.prove(form).is_ok() => {
+                    return Ok(Built::Ready(program));
+                }
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
+                Err(Error::MissingTool(_)) => format!("{name}, which is not installed"),
+                Ok(Built::Rejected(_)) => format!("{name}, which lacks something that it needs"),
+                _ => format!("{name}, which does not work here"),
+            });
+        }
+        match self.build_in(language, tree, &staged, profile)? {
+            Built::Ready(mut program) => {
+                program.info.not_in_contest_form = not_in_contest_form;
+                Ok(Built::Ready(program))
+            }
+            // Before 2020, that is what `.py` meant in a package.
+            Built::Rejected(errors)
+                if is_python && is_for_contest && errors.messages.contains(PRINT_STATEMENT) =>
+            {
+                python_2("it is written in")
+            }
+            Built::Rejected(errors) => {
+                self.prove(language)?;
+                Ok(Built::Rejected(match tree.reach {
+                    Reach::Package => errors,
+                    _ => CompileErrors::new(MESSAGES_WITHHELD),
+                }))
+            }
+        }
     }
 
     /// Shows that a right program builds and runs in a language, and returns the tool's version.
@@ -131,22 +173,17 @@ impl Builder {
         &'a self,
         language: &'a Language,
         tree: &SourceTree,
+        staged: &Staged,
         profile: Profile,
     ) -> Result<Built<Program<'a>>> {
-        let staged = Staged::of(tree, language, &self.languages)?;
-        if language.key == "python" && staged.texts().any(|text| inspect::asks_for_python_2(&text))
-        {
-            let message = "its #! line asks for Python 2, which the judge does not have";
-            return Err(Error::MissingTool(message.to_owned()));
-        }
         let mut renames = Renames::default();
-        if let Some(main) =
-            tree.main.as_ref().filter(|main| self.languages.of(&main.name).is_some())
-        {
-            renames.0.push((staged.main().to_owned(), main.name.to_string_lossy().into_owned()));
+        if let Some(main) = tree.main.as_ref().filter(|_| !language.extensions.is_empty()) {
+            renames
+                .0
+                .push((staged.first_source().to_owned(), main.name.to_string_lossy().into_owned()));
         }
         let compiler = self.compiler(language)?;
-        let entry = match compiler.build(self.context(language), &staged, profile)? {
+        let entry = match compiler.build(self.context(language), staged, profile)? {
             Built::Ready(entry) => entry,
             Built::Rejected(errors) => {
                 let messages = renames.apply(&errors.messages);
@@ -159,7 +196,7 @@ impl Builder {
             .with_list("flags", compiler.flags(&Fallback::default()))
             .with_list("run_flags", run_flags.split_whitespace().map(String::from).collect())
             .with("dir", entry.folder.display());
-        if is_library(language, &staged, &values, &entry.folder) {
+        if is_library(language, staged, &values, &entry.folder) {
             return Ok(Built::Rejected(CompileErrors::new(
                 "error: this builds, but not into a program: it has no main function or main package",
             )));
@@ -173,16 +210,20 @@ impl Builder {
             encoding: staged.encoding,
             withheld: toolchain.withheld.as_deref(),
             renames,
+            identity: identity(&entry, &values.command(&language.run), toolchain),
+            not_in_contest_form: None,
         };
         let access = toolchain.access.clone().reading([&entry.folder]);
         let rules = self.sandbox.rules(&access)?;
-        Ok(Built::Ready(Program { info, access, rules, toolchain, values, _entry: entry }))
+        let has_own_files = staged.has_other_files;
+        Ok(Built::Ready(Program { info, access, rules, toolchain, values, entry, has_own_files }))
     }
 
     fn run_trivial(&self, language: &Language) -> Result<()> {
         let trivial = language.trivial.as_ref().and_then(|text| compile::sample(language, text));
         let Some(trivial) = trivial else { return Ok(()) };
-        let complaint = match self.build_in(language, &trivial, Profile::Release)? {
+        let staged = Staged::of(&trivial, language, &self.languages)?;
+        let complaint = match self.build_in(language, &trivial, &staged, Profile::Release)? {
             Built::Rejected(errors) => errors.messages,
             Built::Ready(program) => {
                 let job = program.job(&[], TRIVIAL_LIMITS);
@@ -201,6 +242,11 @@ impl Builder {
             printable(first)
         )))
     }
+}
+
+/// The command holds the build's folder, which is named after all that went into it.
+fn identity(entry: &Entry, command: &[String], toolchain: &Toolchain) -> String {
+    cache::key([format!("{} {command:?} {:?}", entry.checksum, toolchain.env).as_bytes()])
 }
 
 /// Whether a build in `folder` left nothing to start.

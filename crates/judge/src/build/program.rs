@@ -20,7 +20,9 @@ pub struct Program<'a> {
     pub rules: Rules,
     pub(super) toolchain: &'a Toolchain,
     pub(super) values: Values,
-    pub(super) _entry: Entry,
+    pub(super) entry: Entry,
+    /// It came with files other than sources, which it may look for in its working folder.
+    pub has_own_files: bool,
 }
 
 /// What its build showed about a program.
@@ -36,6 +38,10 @@ pub struct ProgramInfo<'a> {
     /// A folder that was left out of the language's search path.
     pub withheld: Option<&'a Path>,
     pub renames: Renames,
+    /// The same only for the same build, started in the same way.
+    pub identity: String,
+    /// Why it does not run in its language's form for contests, such as PyPy.
+    pub not_in_contest_form: Option<String>,
 }
 
 /// Names in the build folder, each with the name that the user knows.
@@ -52,6 +58,11 @@ impl Renames {
 }
 
 impl Program<'_> {
+    /// Holds its sources and what was built from them.
+    pub fn folder(&self) -> &Path {
+        &self.entry.folder
+    }
+
     /// A run in a private folder. `limits` holds the program's own memory; its runtime's is added.
     pub fn job(&self, arguments: &[String], mut limits: JobLimits) -> Job {
         let language = self.info.language;
@@ -61,6 +72,8 @@ impl Program<'_> {
             argv: [&values.command(&language.run), arguments].concat(),
             env: environment(language, self.toolchain, &values),
             folder: None,
+            working_files: None,
+            output_file: None,
             limits,
             forks: language.forks,
             builds: false,

@@ -43,6 +43,32 @@ def needs_site(code: CodeType) -> bool:
     return False
 
 
+def check_imports(modules: "set[str]") -> None:
+    """Fails if `modules` import what this Python lacks, so that another one can be chosen."""
+    import ast
+    import importlib
+    import site
+
+    site.main()
+    own = {module.split(os.sep)[0].rsplit(".", 1)[0] for module in modules}
+    for module in modules:
+        with open(module, "rb") as source:
+            nodes = list(ast.walk(ast.parse(source.read())))
+        imported = {}
+        for node in nodes:
+            if isinstance(node, ast.Import):
+                for alias in node.names:
+                    if alias.name.split(".")[0] not in own:
+                        imported[alias.asname or alias.name] = importlib.import_module(alias.name)
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                if (node.module or "").split(".")[0] not in own:
+                    exec(compile(ast.Module([node], []), module, "exec"), {})
+        for node in nodes:
+            if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+                if node.value.id in ("math", "itertools", "functools") and node.value.id in imported:
+                    getattr(imported[node.value.id], node.attr)
+
+
 def main(name: str) -> None:
     modules = {name}
     for folder, _, files in os.walk("."):
@@ -52,6 +78,8 @@ def main(name: str) -> None:
         correct_encoding_line(module)
     with open(name, "rb") as source:
         code = compile(source.read(), name, "exec", dont_inherit=True)
+    if "--check-imports" in sys.argv:
+        check_imports(modules)
     with open("run-flags", "w") as flags:
         flags.write("" if len(modules) > 1 or needs_site(code) else "-S")
 

@@ -13,8 +13,8 @@ use knight_gen::support::terminal::shown;
 use super::includes::is_header;
 use super::language::{Language, Languages};
 use super::template::{Values, mentions};
-use super::tree::{MAX_SOURCE_MIB, SourceTree};
-use super::{inspect, java};
+use super::tree::{MAX_SOURCE_MIB, MadeFor, SourceFile, SourceTree};
+use super::{inspect, java, kotlin};
 
 /// The name that a ready executable gets.
 const PROGRAM: &str = "program";
@@ -30,87 +30,153 @@ pub struct Staged {
     own_name: String,
     /// The encoding that they were saved in, if that is not UTF-8.
     pub encoding: Option<&'static Encoding>,
+    entry_point: Option<String>,
+    /// Some file is neither source nor header.
+    pub has_other_files: bool,
+}
+
+/// The name of a lone source. Unless it keeps its `own`, that is a fixed one, which upsets no compiler.
+fn source_name(language: &Language, extension: &str, text: &[u8], own: Option<&str>) -> String {
+    match (&language.source, own) {
+        (Some(template), _) if mentions([template], "{public_class}") => {
+            let public = java::public_class(&String::from_utf8_lossy(text));
+            let own = own.and_then(|own| Path::new(own).file_stem()?.to_str());
+            let class = public.as_deref().filter(|name| name.len() < 200).or(own);
+            Values::default().with("public_class", class.unwrap_or("Main")).text(template)
+        }
+        (_, Some(own)) if own.starts_with(char::is_alphanumeric) => own.to_owned(),
+        (Some(fixed), _) => fixed.clone(),
+        (None, _) => format!("solution.{extension}"),
+    }
 }
 
 impl Staged {
     pub fn of(tree: &SourceTree, language: &Language, languages: &Languages) -> Result<Self> {
-        let mut encodings = Vec::new();
-        // As its author saw it, in UTF-8 with LF line ends and the constants filled in.
-        let mut as_text = |bytes: &[u8]| {
-            let bytes = cleaned(bytes);
-            let (text, encoding) = decoded(&bytes);
-            encodings.push(encoding);
-            let is_declared = language.declares_encoding && inspect::declares_other_encoding(&text);
-            if encoding != UTF_8 && is_declared { bytes } else { tree.constants.fill(text).into() }
-        };
-        let mut staged = match &tree.main {
-            None => Self::default(),
-            Some(main) => match languages.of(&main.name) {
-                Some((_, extension)) => Self::text(language, extension, as_text(&main.read()?)),
-                None => Self::single(PROGRAM.to_owned(), main.read()?),
-            },
-        };
-        for file in &tree.files {
-            let name = file.name.to_str().with_context(|| {
-                format!("{} needs a UTF-8 name", shown(&tree.path.join(&file.name)))
-            })?;
-            let (bytes, is_source) = (file.read()?, languages.of(&file.name).is_some());
-            let is_small = bytes.len() as u64 <= MAX_SOURCE_MIB << 20;
-            let is_text =
-                is_small && (is_source || is_header(&file.name) || str::from_utf8(&bytes).is_ok());
-            staged.files.push((name.to_owned(), if is_text { as_text(&bytes) } else { bytes }));
-            if is_source {
-                // A name that starts with `-` or `@` must not be taken for an option.
-                staged.sources.push(format!("./{name}"));
-            }
-        }
-        Ok(Self {
+        let mut staged = Self {
             origin: tree.folder_on_disk(),
             own_name: tree.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-            encoding: encodings.into_iter().find(|&encoding| encoding != UTF_8),
-            ..staged
-        })
+            entry_point: tree.entry_point.clone(),
+            ..Self::default()
+        };
+        let included = tree.included_for(language);
+        if let Some(main) = &tree.main {
+            let extension = languages.of(&main.name).map(|(_, extension)| extension);
+            let extension = extension.filter(|&own| language.extensions.iter().any(|it| it == own));
+            let (name, bytes) = match extension.or(language.extensions.first().map(String::as_str))
+            {
+                None => (PROGRAM.to_owned(), main.read()?),
+                Some(extension) => {
+                    let text = staged.as_text(&main.read()?, tree, language);
+                    // Included files know it by its own name, and so does an entry point.
+                    let keeps_name = included.is_some() || tree.entry_point.is_some();
+                    let own = main.name.to_str().filter(|_| keeps_name);
+                    (source_name(language, extension, &text, own), text)
+                }
+            };
+            if included.is_none() {
+                staged.entry_point.get_or_insert(name.clone());
+            }
+            staged.sources.push(name.clone());
+            staged.files.push((name, bytes));
+        }
+        for part in [tree].into_iter().chain(included) {
+            for file in &part.files {
+                staged.add(file, part, language, languages)?;
+            }
+        }
+        Ok(staged)
+    }
+
+    /// As its author saw it, in UTF-8 with LF line ends and the constants filled in.
+    fn as_text(&mut self, bytes: &[u8], tree: &SourceTree, language: &Language) -> Vec<u8> {
+        let bytes = cleaned(bytes);
+        let (text, encoding) = decoded(&bytes);
+        if encoding != UTF_8 {
+            self.encoding.get_or_insert(encoding);
+            if language.declares_encoding && inspect::declares_other_encoding(&text) {
+                return bytes;
+            }
+        }
+        match tree.made_for {
+            MadeFor::Windows => text.replace("%I64", "%ll").into(),
+            _ => tree.constants.fill(text).into(),
+        }
+    }
+
+    /// Adds `file` of `tree`, in place of any other of its name.
+    fn add(
+        &mut self,
+        file: &SourceFile,
+        tree: &SourceTree,
+        language: &Language,
+        languages: &Languages,
+    ) -> Result<()> {
+        let name = (file.name.to_str()).with_context(|| {
+            format!("{} needs a UTF-8 name", shown(&tree.path.join(&file.name)))
+        })?;
+        let (bytes, its_language) = (file.read()?, languages.of(&file.name));
+        let is_code = its_language.is_some() || is_header(&file.name);
+        let is_small = bytes.len() as u64 <= MAX_SOURCE_MIB << 20;
+        let is_text = is_small && (is_code || str::from_utf8(&bytes).is_ok());
+        let bytes = if is_text { self.as_text(&bytes, tree, language) } else { bytes };
+        self.files.retain(|(other, _)| other != name);
+        self.files.push((name.to_owned(), bytes));
+        self.has_other_files |= !is_code;
+        if its_language.is_some_and(|(own, _)| own.key == language.key) && !self.is_source(name) {
+            // A name that starts with `-` or `@` must not be taken for an option.
+            self.sources.push(format!("./{name}"));
+        }
+        Ok(())
     }
 
     pub fn single(name: String, bytes: Vec<u8>) -> Self {
         Self { sources: vec![name.clone()], files: vec![(name, bytes)], ..Self::default() }
     }
 
-    /// One source under a fixed name, so that no file name can upset a compiler.
-    pub fn text(language: &Language, extension: &str, text: Vec<u8>) -> Self {
-        let name = language.source.as_ref().map_or(format!("solution.{extension}"), |template| {
-            let public =
-                java::public_class(&String::from_utf8_lossy(&text)).filter(|name| name.len() < 200);
-            Values::default()
-                .with("public_class", public.as_deref().unwrap_or("Main"))
-                .text(template)
-        });
-        Self::single(name, text)
-    }
-
     /// The name of the source to start from.
     pub fn main(&self) -> &str {
-        let is_main = |name: &&String| {
-            Path::new(name)
-                .file_stem()
-                .is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
+        let is_stated = |name: &&String| {
+            self.entry_point.as_deref().is_some_and(|entry| Path::new(name).ends_with(entry))
         };
-        self.sources.iter().find(is_main).or(self.sources.first()).map_or("", String::as_str)
+        let has_stem = |wanted: &str| {
+            let stem = |name: &&String| Path::new(name).file_stem().unwrap_or_default().to_owned();
+            self.sources.iter().find(|name| stem(name).eq_ignore_ascii_case(wanted))
+        };
+        let stated = self.sources.iter().find(is_stated);
+        let main = stated.or(has_stem("__main__")).or(has_stem("main")).or(self.sources.first());
+        main.map_or("", String::as_str)
+    }
+
+    /// The name that a lone source has got.
+    pub fn first_source(&self) -> &str {
+        self.sources.first().map_or("", String::as_str)
     }
 
     fn is_source(&self, name: &str) -> bool {
         self.sources.iter().any(|source| source.trim_start_matches("./") == name)
     }
 
-    /// The text of each source.
-    pub fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
+    /// The name and text of each source.
+    fn named_texts(&self) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
         let sources = self.files.iter().filter(|(name, _)| self.is_source(name) && name != PROGRAM);
-        sources.map(|(_, bytes)| String::from_utf8_lossy(bytes))
+        sources.map(|(name, bytes)| (name.as_str(), String::from_utf8_lossy(bytes)))
     }
 
-    /// The class to start from, if the sources are Java and have one.
+    pub fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.named_texts().map(|(_, text)| text)
+    }
+
+    /// The class to start from, if the sources are Java or Kotlin and have one.
     pub fn main_class(&self) -> Option<String> {
-        java::main_class(&self.texts().collect::<Vec<_>>(), &self.own_name)
+        if let Some(class) = self.entry_point.as_ref().filter(|entry| !self.is_source(entry)) {
+            return Some(class.clone());
+        }
+        if !self.main().ends_with(".kt") {
+            return java::main_class(&self.texts().collect::<Vec<_>>(), &self.own_name);
+        }
+        let mut sources: Vec<_> = self.named_texts().collect();
+        sources.sort_by_key(|(name, _)| !self.main().ends_with(name));
+        sources.iter().find_map(|(name, text)| kotlin::main_class(name, text))
     }
 
     /// `values` with `{sources}`, `{main}` and, if `command` asks for it, `{main_class}`.

@@ -1,12 +1,14 @@
 //! The files that a program is made of.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use knight_gen::package::Constants;
-use knight_gen::support::files::read;
+use knight_gen::support::files::{cleaned, decoded, read};
 
 use super::includes::is_header;
 use super::language::{EXECUTABLE, Language, Languages, SCRIPTS};
@@ -14,7 +16,7 @@ use super::language::{EXECUTABLE, Language, Languages, SCRIPTS};
 pub const MAX_SOURCE_MIB: u64 = 1;
 const MAX_OTHER_FILE_MIB: u64 = 256;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct SourceTree {
     /// The file or folder, as the user knows it.
     pub path: PathBuf,
@@ -23,7 +25,43 @@ pub struct SourceTree {
     /// The other files, which keep their names.
     pub(super) files: Vec<SourceFile>,
     pub(super) constants: Constants,
+    /// Its language, by a key or a package's code, where the extensions do not decide.
+    pub stated_language: Option<String>,
+    /// The file or class to start from, where that is not found out.
+    pub entry_point: Option<String>,
+    /// Files that its problem adds to it, by the language's code. They replace its own.
+    pub included: Arc<BTreeMap<String, SourceTree>>,
+    /// The most that its own files may take.
+    pub code_limit_kib: Option<u64>,
+    pub made_for: MadeFor,
+    /// Where its files come from, at the furthest.
+    pub reach: Reach,
 }
+
+/// The machine that a program's author had in mind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MadeFor {
+    #[default]
+    ThisMachine,
+    /// One that runs a language in its form for contests: Python on PyPy.
+    Contest,
+    /// There `printf` takes `%I64d`.
+    Windows,
+}
+
+/// How far a package's links lead. What lies outside it must not get into a report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    #[default]
+    Package,
+    /// The compiler's messages are not shown.
+    Contest,
+    /// Nor is anything that the program says.
+    Beyond,
+}
+
+/// The key in [`SourceTree::included`] for the languages that have no files of their own.
+const OTHER_LANGUAGES: &str = "default";
 
 #[derive(Clone, Debug)]
 pub(super) struct SourceFile {
@@ -61,7 +99,7 @@ impl SourceFile {
 
 impl SourceTree {
     fn new(path: &Path, main: Option<SourceFile>, files: Vec<SourceFile>) -> Self {
-        Self { path: path.to_owned(), main, files, constants: Constants::default() }
+        Self { path: path.to_owned(), main, files, ..Self::default() }
     }
 
     pub fn file(path: &Path) -> Self {
@@ -86,8 +124,18 @@ impl SourceTree {
             fs::read_dir(&folder)?.flatten().map(|entry| entry.path()).collect();
         headers.retain(|file| is_header(file));
         headers.sort();
-        let files = headers.iter().map(|header| SourceFile::on_disk(header, &folder)).collect();
-        Ok(Self { files, ..Self::file(path) })
+        Ok(Self::file(path).beside(&headers))
+    }
+
+    /// With `files` in its folder too, under their own names, unless it has files of those names.
+    pub fn beside<'a>(mut self, files: impl IntoIterator<Item = &'a PathBuf>) -> Self {
+        for file in files {
+            let file = SourceFile::on_disk(file, file.parent().unwrap_or(file));
+            if self.all_files().all(|own| own.name != file.name) {
+                self.files.push(file);
+            }
+        }
+        self
     }
 
     /// With `constants` filled in before it is built.
@@ -99,12 +147,21 @@ impl SourceTree {
         self.main.iter().chain(&self.files)
     }
 
-    /// The contents of a tree that has just one file.
-    pub fn only_file(&self) -> Option<Vec<u8>> {
-        match self.all_files().collect::<Vec<_>>()[..] {
-            [only] => only.read().ok(),
-            _ => None,
-        }
+    /// The text of a tree that is one file, beside any headers, with the constants filled in.
+    pub fn main_text(&self) -> Option<String> {
+        let [only] = &self.files[..] else { return self.text_of(self.main.as_ref()?) };
+        self.text_of(self.main.as_ref().unwrap_or(only))
+    }
+
+    fn text_of(&self, file: &SourceFile) -> Option<String> {
+        let bytes = file.read().ok().filter(|bytes| bytes.len() as u64 <= MAX_SOURCE_MIB << 20)?;
+        Some(self.constants.fill(decoded(&cleaned(&bytes)).0))
+    }
+
+    /// The files that its problem adds for `language`.
+    pub(super) fn included_for(&self, language: &Language) -> Option<&Self> {
+        let own = self.included.iter().find(|(code, _)| language.is_called(code));
+        own.map(|(_, files)| files).or(self.included.get(OTHER_LANGUAGES))
     }
 
     /// The real folder that its files lie in.
@@ -118,6 +175,9 @@ impl SourceTree {
 
     /// Its language, if the judge has it.
     pub fn language<'a>(&self, languages: &'a Languages) -> Option<&'a Language> {
+        if let Some(code) = &self.stated_language {
+            return languages.0.values().find(|language| language.is_called(code));
+        }
         if let Some(main) = &self.main {
             let by_extension = languages.of(&main.name).map(|(language, _)| language);
             return by_extension
@@ -131,10 +191,24 @@ impl SourceTree {
         found.all(|other| other.key == first.key).then_some(first)
     }
 
-    pub(super) fn is_too_large(&self, languages: &Languages) -> bool {
-        self.all_files()
-            .any(|file| languages.of(&file.name).is_some() && file.size() > MAX_SOURCE_MIB << 20)
+    /// The limit on its size that it is over, in words.
+    pub(super) fn exceeded_limit(&self, languages: &Languages) -> Option<String> {
+        let total: u64 = self.all_files().map(SourceFile::size).sum();
+        if let Some(limit) = self.code_limit_kib.filter(|limit| total > limit << 10) {
+            return Some(format!("{limit} KiB"));
+        }
+        let mut sources = self.all_files().filter(|file| languages.of(&file.name).is_some());
+        sources
+            .any(|file| file.size() > MAX_SOURCE_MIB << 20)
+            .then(|| format!("{MAX_SOURCE_MIB} MiB"))
     }
+}
+
+/// Whether `file` is what a build leaves behind.
+pub fn is_leftover(file: &Path) -> bool {
+    const EXTENSIONS: [&str; 8] = ["o", "obj", "class", "pyc", "exe", "gch", "ppu", "pdb"];
+    file.ends_with("a.out")
+        || file.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own == *known))
 }
 
 pub fn is_executable(path: &Path) -> bool {

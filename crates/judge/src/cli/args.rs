@@ -41,8 +41,10 @@ pub enum Command {
     /// Add tests that catch the wrong solutions which a set lets through
     #[command(after_help = "Example:\n  judge harden gather submissions/ --tests tests/")]
     Harden(HardenArgs),
-    /// Check a package's data, and that each submission gets the verdict its folder names
-    #[command(after_help = "Example:\n  judge verify my-package/ --junit verify.xml")]
+    /// Check packages: their data, and that each submission gets the verdict expected of it
+    #[command(
+        after_help = "Examples:\n  judge verify my-package/ --junit verify.xml\n  judge verify contest/"
+    )]
     Verify(VerifyArgs),
     /// List the toolchains, the protections and the cache
     Doctor(ToolsArgs),
@@ -109,8 +111,12 @@ pub struct HardenArgs {
 
 #[derive(Args)]
 pub struct VerifyArgs {
-    /// The folder or zip of an ICPC problem package
-    pub package: PathBuf,
+    /// The folder or zip of an ICPC or Polygon package, or the folder of a contest
+    #[arg(required = true, value_name = "PACKAGE")]
+    pub packages: Vec<PathBuf>,
+    /// Run everything again, whatever is remembered
+    #[arg(long)]
+    pub fresh: bool,
     /// Go on after an expected time-out or an unexpected verdict
     #[arg(long)]
     pub all: bool,

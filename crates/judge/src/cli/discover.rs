@@ -1,24 +1,19 @@
 //! Finds the solutions that the command line names.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use knight_gen::support::files::{Links, walk};
 use knight_gen::support::terminal::shown;
 
-use crate::build::SourceTree;
 use crate::build::language::Languages;
+use crate::build::{SourceTree, is_leftover};
+use crate::task::Task;
 
 const MAX_SOLUTIONS: usize = 100_000;
 const BUILD_FOLDERS: [&str; 6] =
     ["target", "node_modules", "__pycache__", "CMakeFiles", "site-packages", "venv"];
-const BUILD_EXTENSIONS: [&str; 8] = ["o", "obj", "class", "pyc", "exe", "gch", "ppu", "pdb"];
-
-fn is_leftover(file: &Path) -> bool {
-    file.ends_with("a.out")
-        || BUILD_EXTENSIONS.iter().any(|known| file.extension().is_some_and(|e| e == *known))
-}
 
 pub struct Discovered {
     pub sources: Vec<SourceTree>,
@@ -26,7 +21,7 @@ pub struct Discovered {
     pub passed_over: Vec<(PathBuf, String)>,
 }
 
-pub fn solutions(paths: &[PathBuf], languages: &Languages) -> Result<Discovered> {
+pub fn solutions(paths: &[PathBuf], task: &Task, languages: &Languages) -> Result<Discovered> {
     let (mut files, mut passed_over) = (Vec::new(), Vec::new());
     for path in paths {
         let metadata = path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
@@ -58,16 +53,13 @@ pub fn solutions(paths: &[PathBuf], languages: &Languages) -> Result<Discovered>
             files.push(path.clone());
         }
     }
-    let mut seen = HashSet::new();
-    files.retain(|file| seen.insert(file.clone()));
     ensure!(
         !files.is_empty(),
         "found no source files in {}",
         paths.iter().map(|path| shown(path)).collect::<Vec<_>>().join(", ")
     );
     ensure!(files.len() <= MAX_SOLUTIONS, "found more than {MAX_SOLUTIONS} solutions");
-    Ok(Discovered {
-        sources: files.iter().map(|file| SourceTree::file(file)).collect(),
-        passed_over,
-    })
+    let (mut sources, mut seen) = (task.solutions(&files), HashSet::new());
+    sources.retain(|source| seen.insert(source.path.clone()));
+    Ok(Discovered { sources, passed_over })
 }

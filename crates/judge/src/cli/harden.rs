@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::slice::from_ref;
 
 use knight_gen::support::files::{Links, find_tests};
 use knight_gen::support::terminal::shown;
@@ -16,30 +17,28 @@ use crate::evaluate::{Evaluation, Inputs, SweepPlan, sweep};
 use crate::report::{Addition, Report, Results, Role, Saved, Work};
 use crate::search::fewest_tests;
 use crate::task::Test;
-use crate::verdict::Verdict;
 
 pub fn run(args: &HardenArgs) -> Result<Report> {
     if !args.tests.is_dir() {
         refuse!("--tests needs an existing folder, and {} is not one", shown(&args.tests));
     }
-    let secrets = [&args.solutions, std::slice::from_ref(&args.tests)].concat();
-    let session = Session::open(&args.problem, &args.judging, &secrets)?;
-    let evaluator = session.evaluator()?;
-    let Discovered { sources, passed_over } = session.solutions(&args.solutions)?;
+    let secrets = [from_ref(&args.problem), &args.solutions, from_ref(&args.tests)];
+    let session = Session::open(&args.judging, &secrets)?;
+    let task = session.task(&args.problem)?;
+    let mut evaluator = session.evaluator(&task)?;
+    let Discovered { sources, passed_over } = session.solutions(&task, &args.solutions)?;
     let tests = session.tests(&evaluator, Some(&args.tests))?;
     require_sound(&tests)?;
+    session.settle_time_limit(&mut evaluator, None)?;
     let search = args.search.prepare(&session, &evaluator)?;
     let explainer = session.explainer(&evaluator, Some(&search.cases.reference));
 
     let bar = session.progress(Some(sources.len()), "solutions");
-    let plan = SweepPlan {
-        inputs: Inputs::Given(&tests.tests),
-        ends_at: &|verdict| verdict != Verdict::AC,
-        on_run: &|| bar.tick(),
-    };
+    let (given, on_run) = (Vec::from_iter(&tests.tests), || bar.tick());
+    let plan = SweepPlan::until_a_failure(Inputs::Given(&given), &on_run);
     let judged = evaluator.pool.map(&sources, |source| {
         let evaluation = evaluator.evaluate(source, |solution| {
-            let given = sweep(solution, &evaluator.pool, &plan)?;
+            let given = sweep(solution, evaluator.pool, &plan)?;
             let last =
                 if given.find.is_some() { given } else { search.run(solution, plan.on_run)? };
             Ok(explainer.conclude(solution, last))

@@ -11,6 +11,7 @@ mod session;
 mod stress;
 mod test;
 mod verify;
+mod verify_package;
 
 use std::io::Write;
 use std::process::ExitCode;

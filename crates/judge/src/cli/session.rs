@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use indicatif::{MultiProgress, ProgressBar};
 use knight_gen::package::StatedLimits;
 use knight_gen::support::files::{is_archive, unpack};
-use knight_gen::support::terminal::{progress, shown};
+use knight_gen::support::terminal::{progress, shown, spelled};
 
 use super::args::{JudgingArgs, ToolsArgs};
 use super::discover::{self, Discovered};
@@ -13,9 +13,9 @@ use crate::build::cache::Cache;
 use crate::build::language::Languages;
 use crate::build::{Builder, SourceTree};
 use crate::error::{Error, Result, refuse};
-use crate::evaluate::{Checker, Evaluation, Evaluator, InputValidators, Reference};
+use crate::evaluate::{Checker, Evaluation, Evaluator, Reference, infer_time_limit};
 use crate::explain::Explainer;
-use crate::report::{Heading, Role, SolutionEntry};
+use crate::report::{Heading, Role, SolutionEntry, TimeLimit};
 use crate::run::JobPool;
 use crate::sandbox::{Sandbox, inherited_limits};
 use crate::task::{CheckerSource, Task, TestSet};
@@ -24,10 +24,8 @@ const SHOWN_FAULTS: usize = 10;
 
 pub struct Session<'a> {
     judging: &'a JudgingArgs,
-    /// The problem, as the user named it.
-    name: String,
-    pub task: Task,
     builder: Builder,
+    pub pool: JobPool,
     bars: MultiProgress,
 }
 
@@ -45,45 +43,71 @@ pub fn open_builder(
     Builder::new(sandbox, cache, languages, secrets, announce)
 }
 
-/// `path` itself or, for an archive, a folder with its contents that lasts as long as `cache`.
-fn as_folder(path: &Path, cache: &Cache) -> Result<PathBuf> {
-    match is_archive(path) {
-        true => unpack(path, &cache.temporary()?.keep()).map_err(Error::bad_call),
-        false => Ok(path.to_owned()),
-    }
-}
-
 impl<'a> Session<'a> {
-    /// `secrets` are the tests and solutions, which no program may read.
-    pub fn open(name: &Path, judging: &'a JudgingArgs, secrets: &[PathBuf]) -> Result<Self> {
-        let given = StatedLimits {
-            time: judging.time_limit,
-            memory_mib: judging.memory_limit,
-            output_mib: judging.output_limit,
-        };
-        let cache = Cache::open()?;
-        let task = Task::open(&as_folder(name, &cache)?, given).map_err(Error::bad_call)?;
+    /// `secrets` are the problems, tests and solutions, which no program may read.
+    pub fn open(judging: &'a JudgingArgs, secrets: &[&[PathBuf]]) -> Result<Self> {
         let bars = MultiProgress::new();
         let screen = bars.clone();
         let announce = Box::new(move |news: &str| screen.suspend(|| eprintln!("{news}")));
-        let secrets: Vec<&Path> = secrets.iter().map(PathBuf::as_path).chain([name]).collect();
-        let builder =
-            open_builder(&judging.tools, cache, !judging.tools.no_sandbox, &secrets, announce)?;
-        Ok(Self { judging, name: name.to_string_lossy().into_owned(), task, builder, bars })
+        let secrets: Vec<&Path> = secrets.iter().copied().flatten().map(PathBuf::as_path).collect();
+        let builder = open_builder(
+            &judging.tools,
+            Cache::open()?,
+            !judging.tools.no_sandbox,
+            &secrets,
+            announce,
+        )?;
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        Ok(Self { judging, builder, pool: JobPool::new(judging.jobs.unwrap_or_else(cores)), bars })
+    }
+
+    /// `path` itself or, for an archive, a folder with its contents that lasts as long as this.
+    pub fn as_folder(&self, path: &Path) -> Result<PathBuf> {
+        match is_archive(path) {
+            true => unpack(path, &self.builder.cache.temporary()?.keep()).map_err(Error::bad_call),
+            false => Ok(path.to_owned()),
+        }
+    }
+
+    pub fn task(&self, name: &Path) -> Result<Task> {
+        let given = StatedLimits {
+            time: self.judging.time_limit,
+            memory_mib: self.judging.memory_limit,
+            output_mib: self.judging.output_limit,
+        };
+        let mut task = Task::open(&self.as_folder(name)?, given).map_err(Error::bad_call)?;
+        task.name = spelled(name);
+        Ok(task)
     }
 
     /// Builds the task's checker and validators.
-    pub fn evaluator(&self) -> Result<Evaluator<'_>> {
-        let Self { judging, task, builder, .. } = self;
-        if judging.exact && !task.has_plain_answers() {
+    pub fn evaluator<'b>(&'b self, task: &'b Task) -> Result<Evaluator<'b>> {
+        if self.judging.exact && !task.has_plain_answers() {
             refuse!("--exact has nothing to compare on an interactive or multi-pass problem");
         }
-        let own = Checker::build(builder, &task.checker)?;
-        let checker = if judging.exact { Checker::Exact } else { own };
-        let validators = InputValidators::build(builder, &task.input_validators)?;
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let pool = JobPool::new(judging.jobs.unwrap_or_else(cores));
-        Ok(Evaluator { builder, task, checker, validators, pool })
+        let mut evaluator = Evaluator::new(&self.builder, task, &self.pool)?;
+        if self.judging.exact {
+            evaluator.checker = Checker::Exact;
+        }
+        Ok(evaluator)
+    }
+
+    /// Infers the time limit if the task's format says so. `own` are its tests, if they are at hand.
+    pub fn settle_time_limit(
+        &self,
+        evaluator: &mut Evaluator,
+        own: Option<&TestSet>,
+    ) -> Result<()> {
+        let Some(timing) = evaluator.limits.timing_to_infer() else { return Ok(()) };
+        let own = match own {
+            Some(own) => own,
+            None => &evaluator.task.tests(None).map_err(Error::bad_call)?,
+        };
+        let bar = self.progress(None, "runs for the time limit");
+        if let Some(time) = infer_time_limit(evaluator, &own.tests, timing, &|| bar.inc(1))? {
+            evaluator.limits = evaluator.limits.inferred(time);
+        }
+        Ok(())
     }
 
     pub fn shrinks(&self) -> bool {
@@ -91,9 +115,9 @@ impl<'a> Session<'a> {
     }
 
     /// The task's reference, if shrinking will need it.
-    pub fn reference_for_shrinking(&self) -> Result<Option<Reference<'_>>> {
-        let is_needed = self.shrinks() && self.task.shrinker.is_some();
-        if is_needed { Reference::of(&self.builder, &self.task) } else { Ok(None) }
+    pub fn reference_for_shrinking<'b>(&'b self, task: &'b Task) -> Result<Option<Reference<'b>>> {
+        let is_needed = self.shrinks() && task.shrinker.is_some();
+        if is_needed { Reference::of(&self.builder, task) } else { Ok(None) }
     }
 
     pub fn explainer<'b>(
@@ -102,38 +126,43 @@ impl<'a> Session<'a> {
         reference: Option<&'b Reference>,
     ) -> Explainer<'b> {
         let reference = reference.filter(|_| self.shrinks());
-        Explainer { task: &self.task, validators: &evaluator.validators, reference }
+        Explainer { task: evaluator.task, validators: &evaluator.validators, reference }
     }
 
     pub fn progress(&self, total: Option<usize>, unit: &str) -> ProgressBar {
         self.bars.add(progress(total.map(|total| total as u64), unit))
     }
 
-    pub fn solutions(&self, paths: &[PathBuf]) -> Result<Discovered> {
+    pub fn solutions(&self, task: &Task, paths: &[PathBuf]) -> Result<Discovered> {
         let mut folders = Vec::new();
         for path in paths {
-            folders.push(as_folder(path, &self.builder.cache)?);
+            folders.push(self.as_folder(path)?);
         }
-        discover::solutions(&folders, &self.builder.languages).map_err(Error::bad_call)
+        discover::solutions(&folders, task, &self.builder.languages).map_err(Error::bad_call)
     }
 
     /// The tests at `path`, or the task's own, with the invalid ones as faults.
     pub fn tests(&self, evaluator: &Evaluator, path: Option<&Path>) -> Result<TestSet> {
         let set = match path {
-            Some(path) => self.task.tests(Some(&as_folder(path, &self.builder.cache)?)),
-            None => self.task.tests(None),
+            Some(path) => evaluator.task.tests(Some(&self.as_folder(path)?)),
+            None => evaluator.task.tests(None),
         };
         let set = set.map_err(Error::bad_call)?;
         self.builder.sandbox.hide(&set.answer_files);
-        evaluator.validators.screen(set, &evaluator.pool)
+        evaluator.complete(set)
     }
 
     pub fn entry(&self, source: &SourceTree, evaluation: &Evaluation, role: Role) -> SolutionEntry {
         SolutionEntry::new(&source.path, source.language(&self.builder.languages), evaluation, role)
     }
 
+    pub fn is_contained(&self) -> bool {
+        self.builder.sandbox.contained
+    }
+
     pub fn heading(&self, evaluator: &Evaluator) -> Heading {
-        let mut notes = self.task.notes.clone();
+        let task = evaluator.task;
+        let mut notes = [task.notes.clone(), evaluator.limits.notes()].concat();
         if !self.builder.cache.is_kept() {
             notes.push("the cache folder cannot be written, so builds are not kept".to_owned());
         }
@@ -143,13 +172,14 @@ impl<'a> Session<'a> {
                 "the judge's own hard limit on {limits} (see ulimit) binds programs too"
             ));
         }
-        if self.judging.exact && !matches!(self.task.checker, CheckerSource::Comparison) {
+        if self.judging.exact && !matches!(task.checker, CheckerSource::Comparison) {
             notes.push("--exact compares bytes, so the output validator is not used".to_owned());
         }
         for error in &evaluator.validators.skipped {
             notes.push(format!("an input validator is not run: {error}"));
         }
-        Heading { problem: self.name.clone(), is_contained: self.builder.sandbox.contained, notes }
+        let time_limit = TimeLimit::of(evaluator.limits);
+        Heading { problem: task.name.clone(), is_contained: self.is_contained(), notes, time_limit }
     }
 }
 

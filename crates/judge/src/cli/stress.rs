@@ -1,5 +1,6 @@
 //! `judge stress`.
 
+use std::slice::from_ref;
 use std::time::Duration;
 
 use knight_gen::support::terminal::shown;
@@ -37,14 +38,16 @@ impl SearchArgs {
 }
 
 pub fn run(args: &StressArgs, repeat: &Repeat) -> Result<Report> {
-    let named = std::slice::from_ref(&args.solution);
-    let secrets = [named, args.search.reference.as_slice()].concat();
-    let session = Session::open(&args.problem, &args.judging, &secrets)?;
-    let evaluator = session.evaluator()?;
-    let Discovered { sources, passed_over } = session.solutions(named)?;
+    let named = from_ref(&args.solution);
+    let secrets = [from_ref(&args.problem), named, args.search.reference.as_slice()];
+    let session = Session::open(&args.judging, &secrets)?;
+    let task = session.task(&args.problem)?;
+    let mut evaluator = session.evaluator(&task)?;
+    let Discovered { sources, passed_over } = session.solutions(&task, named)?;
     if let Some(folder) = args.save.as_ref().filter(|folder| folder.exists() && !folder.is_dir()) {
         refuse!("--save needs a folder, and {} is not one", shown(folder));
     }
+    session.settle_time_limit(&mut evaluator, None)?;
     let search = args.search.prepare(&session, &evaluator)?;
     let explainer = session.explainer(&evaluator, Some(&search.cases.reference));
 

@@ -1,18 +1,20 @@
 //! `judge test`.
 
+use std::slice::from_ref;
+
 use super::args::TestArgs;
 use super::discover::Discovered;
 use super::session::{Session, require_any, require_sound};
 use crate::error::{Result, refuse};
-use crate::evaluate::{Inputs, SweepPlan, sweep};
+use crate::evaluate::{Inputs, SweepPlan};
 use crate::report::{Report, Results, Role, Work};
-use crate::verdict::Verdict;
 
 pub fn run(args: &TestArgs) -> Result<Report> {
-    let secrets = [&args.solutions, args.tests.as_slice()].concat();
-    let session = Session::open(&args.problem, &args.judging, &secrets)?;
-    let evaluator = session.evaluator()?;
-    let Discovered { mut sources, passed_over } = session.solutions(&args.solutions)?;
+    let secrets = [from_ref(&args.problem), &args.solutions, args.tests.as_slice()];
+    let session = Session::open(&args.judging, &secrets)?;
+    let task = session.task(&args.problem)?;
+    let mut evaluator = session.evaluator(&task)?;
+    let Discovered { mut sources, passed_over } = session.solutions(&task, &args.solutions)?;
     if let Some((part, parts)) = args.shard {
         if part > sources.len() {
             refuse!("shard {part}/{parts} is empty: there are only {} solutions", sources.len());
@@ -22,7 +24,9 @@ pub fn run(args: &TestArgs) -> Result<Report> {
     let tests = session.tests(&evaluator, args.tests.as_deref())?;
     require_sound(&tests)?;
     require_any(&tests, args.tests.as_ref().unwrap_or(&args.problem))?;
-    let reference = session.reference_for_shrinking()?;
+    let is_own = args.tests.is_none();
+    session.settle_time_limit(&mut evaluator, is_own.then_some(&tests))?;
+    let reference = session.reference_for_shrinking(&task)?;
     let explainer = session.explainer(&evaluator, reference.as_ref());
 
     let is_single = sources.len() == 1;
@@ -31,14 +35,13 @@ pub fn run(args: &TestArgs) -> Result<Report> {
         false => session.progress(Some(sources.len()), "solutions"),
     };
     bar.tick();
-    let plan = SweepPlan {
-        inputs: Inputs::Given(&tests.tests),
-        ends_at: &|verdict| verdict != Verdict::AC && !args.all,
-        on_run: &|| bar.inc(is_single.into()),
-    };
+    let (given, on_run) = (Vec::from_iter(&tests.tests), || bar.inc(is_single.into()));
+    let plan = SweepPlan::until_a_failure(Inputs::Given(&given), &on_run);
+    let scoring = task.scoring.as_ref().filter(|_| is_own);
     let solutions = evaluator.pool.map(&sources, |source| {
         let evaluation = evaluator.evaluate(source, |solution| {
-            Ok(explainer.conclude(solution, sweep(solution, &evaluator.pool, &plan)?))
+            Ok(explainer
+                .conclude(solution, evaluator.run_tests(solution, &plan, scoring, args.all)?))
         });
         bar.inc((!is_single).into());
         session.entry(source, &evaluation, Role::Tested)

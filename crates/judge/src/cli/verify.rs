@@ -1,78 +1,61 @@
-//! `judge verify`.
+//! `judge verify`: finds the packages, and joins their reports.
 
-use knight_core::counted;
-use knight_gen::support::files::{is_archive, read_input};
-use knight_gen::support::terminal::shown;
+use std::path::{Path, PathBuf};
+
+use knight_gen::support::files::is_archive;
+use knight_gen::support::terminal::{shown, spelled};
 
 use super::args::VerifyArgs;
-use super::session::{Session, require_any};
-use crate::error::{Error, Result, refuse};
-use crate::evaluate::{Evaluator, Inputs, SweepPlan, sweep};
-use crate::report::{Report, Results, Role, SolutionEntry, Work};
-use crate::task::{Test, TestSet, spelled_as_folder};
+use super::session::Session;
+use super::verify_package;
+use crate::error::{Result, refuse};
+use crate::report::Report;
+use crate::task::{is_problem, problems_in, spelled_as_folder};
+
+/// A contest's zip may hold a zip of each problem.
+const MAX_NESTING: usize = 2;
 
 pub fn run(args: &VerifyArgs) -> Result<Report> {
-    let package = spelled_as_folder(&args.package);
-    if !package.is_dir() && !is_archive(&package) {
+    let paths: Vec<_> = args.packages.iter().map(|path| spelled_as_folder(path)).collect();
+    if let Some(path) = paths.iter().find(|path| !path.is_dir() && !is_archive(path)) {
         refuse!(
             "{} is not a folder; verify takes the folder or the zip of a problem package",
-            shown(&args.package)
+            shown(path)
         );
     }
-    let session = Session::open(&package, &args.judging, &[])?;
-    let evaluator = session.evaluator()?;
-    if session.task.submissions.is_empty() {
-        refuse!(
-            "{} has no solutions to verify under submissions/accepted and the like",
-            shown(&args.package)
-        );
+    let session = Session::open(&args.judging, &[&paths])?;
+    let mut packages = Vec::new();
+    for path in &paths {
+        match packages_at(path, &session, MAX_NESTING) {
+            none if none.is_empty() => packages.push((path.clone(), session.as_folder(path))),
+            found => packages.extend(found),
+        }
     }
-    let mut tests = session.tests(&evaluator, None)?;
-    tests.faults.extend(faults_as_saved(&evaluator, &tests)?);
-    let mut solutions = Vec::new();
-    if tests.faults.is_empty() {
-        require_any(&tests, &package.join("data"))?;
-        solutions = judge_submissions(&session, &evaluator, &tests.tests, args.all)?;
+    let verify = |(name, folder): &(PathBuf, Result<PathBuf>)| {
+        verify_package::run(&session, args, name, &folder.clone()?)
+    };
+    if let ([only], [path]) = (&packages[..], &paths[..])
+        && only.0 == *path
+    {
+        return verify(only);
     }
-    let heading = session.heading(&evaluator);
-    let mut unchecked = session.task.unchecked.clone();
-    if let skipped @ 1.. = evaluator.validators.skipped.len() {
-        unchecked.push(counted(skipped, "input validator"));
-    }
-    let work = Work::Verify { unchecked };
-    Ok(Results { heading, work, tests, passed_over: Vec::new(), solutions }.into())
-}
-
-/// Contest systems give programs the bytes of a file, not the cleaned form that has passed so far.
-fn faults_as_saved(evaluator: &Evaluator, set: &TestSet) -> Result<Vec<String>> {
-    let faults = evaluator.pool.map(&set.tests, |test| {
-        let Some(file) = set.cleaned_files.get(&test.name) else { return Ok(None) };
-        let input = read_input(file).map_err(Error::bad_call)?;
-        let fault = evaluator.validators.fault(&Test { input, ..test.clone() })?;
-        Ok(fault.map(|fault| format!("{fault} (the cause is the file's line ends or encoding)")))
-    });
-    faults.into_iter().filter_map(Result::transpose).collect()
-}
-
-fn judge_submissions(
-    session: &Session,
-    evaluator: &Evaluator,
-    tests: &[Test],
-    runs_all: bool,
-) -> Result<Vec<SolutionEntry>> {
-    let reference = session.reference_for_shrinking()?;
-    let explainer = session.explainer(evaluator, reference.as_ref());
-    let bar = session.progress(Some(session.task.submissions.len()), "submissions");
-    Ok(evaluator.pool.map(&session.task.submissions, |submission| {
-        let plan = SweepPlan {
-            inputs: Inputs::Given(tests),
-            ends_at: &|verdict| submission.is_settled_by(verdict) && !runs_all,
-            on_run: &|| bar.tick(),
-        };
-        let evaluation = evaluator.evaluate(&submission.source, |solution| {
-            Ok(explainer.conclude(solution, sweep(solution, &evaluator.pool, &plan)?))
-        });
+    let bar = session.progress(Some(packages.len()), "problems");
+    let reports = session.pool.map(&packages, |package| {
+        let report = verify(package);
         bar.inc(1);
-        session.entry(&submission.source, &evaluation, Role::Verified(submission))
-    }))
+        (spelled(&package.0), report)
+    });
+    let names: Vec<_> = paths.iter().map(|path| spelled(path)).collect();
+    Ok(Report::of_problems(names.join(" "), session.is_contained(), reports))
+}
+
+/// Each problem at or within `path`: its name, and its folder unless that cannot be unpacked.
+fn packages_at(path: &Path, session: &Session, nesting: usize) -> Vec<(PathBuf, Result<PathBuf>)> {
+    match session.as_folder(path) {
+        Ok(folder) if !is_problem(&folder) => {
+            let inner = if nesting > 0 { problems_in(&folder) } else { Vec::new() };
+            inner.iter().flat_map(|inner| packages_at(inner, session, nesting - 1)).collect()
+        }
+        folder => vec![(path.to_owned(), folder)],
+    }
 }

@@ -1,57 +1,103 @@
 //! Decides whether an output answers a test. Each style of checker is a variant here.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
 use encoding_rs::Encoding;
 use knight_gen::package::Protocol;
-use knight_gen::support::files::{MAX_TEST_MIB, read, read_text};
-use knight_gen::support::terminal::{printable, shown};
+use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::Reason;
-use super::validators::{ACCEPTED, REJECTED};
-use crate::build::Builder;
+use super::checker_files::CheckerFiles;
+use crate::build::{Builder, SourceTree};
 use crate::compare::{Comparison, only_blanks_differ};
 use crate::error::{Error, Result, fail};
-use crate::run::{Execution, Folders, Helper};
-use crate::task::{CheckerSource, Test};
+use crate::run::Helper;
+use crate::task::{CheckerSource, Style, Test};
 
 pub enum Checker<'a> {
     /// The comparison in each test's settings.
     Comparison,
     /// Byte for byte, whatever the task says.
     Exact,
-    /// Output validators of the ICPC format, and a folder for the files that they are handed.
-    Icpc { validators: Vec<Helper<'a>>, scratch: TempDir },
+    /// All must accept. The folder is for the files that they are handed.
+    Programs { checkers: Vec<Helper<'a>>, style: Style, scratch: TempDir },
     /// It takes part in the runs, so `passes` does the judging.
     Conversation(Conversation<'a>),
 }
 
-/// An output validator of an interactive or multi-pass problem.
+/// The programs that judge an interactive or multi-pass problem.
 pub struct Conversation<'a> {
     pub validator: Helper<'a>,
+    pub style: Style,
     pub protocol: Protocol,
+    /// Reads what a testlib interactor wrote down.
+    pub checker: Option<Helper<'a>>,
     pub scratch: TempDir,
+}
+
+/// What a checker makes of an output.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Check {
+    /// `None` if it is accepted.
+    pub reason: Option<Reason>,
+    pub points: Option<Points>,
+    /// What it wrote for the judges. This is searched, and never shown.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Points {
+    Absolute(f64),
+    /// Of what the test is worth.
+    Share(f64),
+}
+
+impl From<Option<Reason>> for Check {
+    fn from(reason: Option<Reason>) -> Self {
+        Self { reason, ..Self::default() }
+    }
 }
 
 impl<'a> Checker<'a> {
     pub fn build(builder: &'a Builder, source: &CheckerSource) -> Result<Self> {
-        Ok(match source {
-            CheckerSource::Comparison => Self::Comparison,
-            CheckerSource::Conversation(tree, protocol) => Self::Conversation(Conversation {
-                validator: Helper::build(builder, tree, Error::Failed)?,
-                protocol: *protocol,
-                scratch: builder.cache.temporary()?,
-            }),
-            CheckerSource::Icpc(trees) => {
-                let mut validators = Vec::new();
-                for tree in trees {
-                    validators.push(Helper::build(builder, tree, Error::Failed)?);
-                }
-                Self::Icpc { validators, scratch: builder.cache.temporary()? }
+        let build = |tree: &SourceTree| Helper::build(builder, tree, Error::Failed);
+        let programs = |trees: &[SourceTree], style| {
+            let checkers = trees.iter().map(build).collect::<Result<_>>()?;
+            Ok(Self::Programs { checkers, style, scratch: builder.cache.temporary()? })
+        };
+        let conversation = |tree, style, protocol, checker: Option<&SourceTree>| {
+            let (validator, checker) = (build(tree)?, checker.map(build).transpose()?);
+            let scratch = builder.cache.temporary()?;
+            Ok(Self::Conversation(Conversation { validator, style, protocol, checker, scratch }))
+        };
+        match source {
+            CheckerSource::Comparison => Ok(Self::Comparison),
+            CheckerSource::Icpc(trees) => programs(trees, Style::Icpc),
+            CheckerSource::Testlib(tree) => programs(std::slice::from_ref(tree), Style::Testlib),
+            CheckerSource::Conversation(tree, protocol) => {
+                conversation(tree, Style::Icpc, *protocol, None)
             }
-        })
+            CheckerSource::TestlibInteractor { interactor, checker } => {
+                let protocol = Protocol { is_interactive: true, max_passes: 1 };
+                conversation(interactor, Style::Testlib, protocol, checker.as_ref())
+            }
+        }
+    }
+
+    /// The same only for checkers that decide alike.
+    pub fn identity(&self) -> String {
+        let of = |helper: &Helper| {
+            format!("{:?} {} {};", helper.path.file_name(), helper.identity, helper.is_muted)
+        };
+        match self {
+            Self::Comparison => "comparison".to_owned(),
+            Self::Exact => "exact".to_owned(),
+            Self::Programs { checkers, style, .. } => {
+                format!("{style:?} {}", checkers.iter().map(of).collect::<String>())
+            }
+            Self::Conversation(Conversation { validator, style, protocol, checker, .. }) => {
+                format!("{style:?} {protocol:?} {} {:?}", of(validator), checker.as_ref().map(of))
+            }
+        }
     }
 
     /// The comparison by which to show a difference, if the answer is an output at all.
@@ -63,31 +109,45 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Why `output` does not answer `test`, if it does not. `encoding` is that of the solution's
-    /// source. A checker that crashes is an error.
+    /// Whether [`Self::check`] has anything to go by.
+    pub fn checks_outputs(&self) -> bool {
+        !matches!(self, Self::Conversation(Conversation { checker: None, .. }))
+    }
+
+    /// Whether `output` answers `test`. `encoding` is that of the solution's source. A checker that
+    /// crashes is an error.
     pub fn check(
         &self,
         test: &Test,
         output: &[u8],
         encoding: Option<&'static Encoding>,
-    ) -> Result<Option<Reason>> {
+    ) -> Result<Check> {
         match self {
             Self::Comparison | Self::Exact => Ok(compare(
                 self.comparison(test).unwrap_or_default(),
                 &test.answer,
                 output,
                 encoding,
-            )),
+            )
+            .into()),
+            Self::Conversation(Conversation { checker: Some(checker), style, scratch, .. }) => {
+                CheckerFiles::new(scratch.path(), test, *style)?.check(checker, output)
+            }
             Self::Conversation(_) => fail!("an output alone cannot be checked on this problem"),
-            Self::Icpc { validators, scratch } => {
-                for validator in validators {
-                    if let Some(reason) =
-                        ValidatorFiles::new(scratch.path(), test)?.validate(validator, output)?
-                    {
-                        return Ok(Some(reason));
+            Self::Programs { checkers, style, scratch } => {
+                let chosen = test.settings.output_validator.as_deref();
+                let chosen =
+                    checkers.iter().position(|one| chosen.is_some_and(|name| one.is_called(name)));
+                let mut last = Check::default();
+                for checker in chosen.map_or(&checkers[..], |only| &checkers[only..=only]) {
+                    let check =
+                        CheckerFiles::new(scratch.path(), test, *style)?.check(checker, output)?;
+                    if check.reason.is_some() {
+                        return Ok(check);
                     }
+                    last = Check { points: check.points.or(last.points), ..check };
                 }
-                Ok(None)
+                Ok(last)
             }
         }
     }
@@ -107,66 +167,5 @@ fn compare(
         Some(Reason::OnlyBlanksDiffer)
     } else {
         Some(Reason::WrongAnswer)
-    }
-}
-
-/// The files that an ICPC output validator is handed for one test. They last through all its passes.
-pub(super) struct ValidatorFiles<'a> {
-    test: &'a Test,
-    folder: TempDir,
-    input: PathBuf,
-    feedback: PathBuf,
-    pub arguments: Vec<String>,
-}
-
-impl<'a> ValidatorFiles<'a> {
-    pub fn new(scratch: &Path, test: &'a Test) -> Result<Self> {
-        let folder = TempDir::new_in(scratch)?;
-        let paths = ["test.in", "test.ans", "feedback/"].map(|name| folder.path().join(name));
-        let mut arguments: Vec<String> =
-            paths.iter().map(|path| path.display().to_string()).collect();
-        arguments.extend_from_slice(&test.settings.output_validator_arguments);
-        let [input, answer, feedback] = paths;
-        fs::write(&input, &test.input)?;
-        fs::write(answer, &test.answer)?;
-        fs::create_dir(&feedback)?;
-        Ok(Self { test, folder, input, feedback, arguments })
-    }
-
-    pub fn folders(&self) -> Folders<'_> {
-        Folders { readable: self.folder.path(), writable: &self.feedback }
-    }
-
-    pub fn validate(&self, validator: &Helper, output: &[u8]) -> Result<Option<Reason>> {
-        self.verdict(validator, &validator.run(&self.arguments, output, Some(self.folders()))?)
-    }
-
-    /// What the way in which `validator` ended says of the solution.
-    pub fn verdict(&self, validator: &Helper, run: &Execution) -> Result<Option<Reason>> {
-        match run.facts.end {
-            ACCEPTED => Ok(None),
-            REJECTED => {
-                let files = ["judgemessage.txt", "teammessage.txt"];
-                let message =
-                    files.iter().find_map(|name| read_text(&self.feedback.join(name), 8).ok());
-                Ok(Some(Reason::Rejected(message.unwrap_or_else(|| run.facts.stderr.clone()))))
-            }
-            _ => fail!(
-                "the output validator {} failed on {}: {}; it must end with 42 or 43",
-                shown(&validator.path),
-                printable(&self.test.name),
-                run.ending()
-            ),
-        }
-    }
-
-    /// The input of another pass, if the validator asks for one. It becomes the validator's too.
-    pub fn take_next_input(&self) -> Result<Option<Vec<u8>>> {
-        let next = self.feedback.join("nextpass.in");
-        if !next.exists() {
-            return Ok(None);
-        }
-        fs::rename(next, &self.input)?;
-        Ok(Some(read(&self.input, MAX_TEST_MIB)?))
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use knight_core::Diagram;
 use knight_gen::Hint;
 
-use super::{Measurement, Reason};
+use super::{Measurement, Reason, Score};
 use crate::build::CompileErrors;
 use crate::compare::Comparison;
 use crate::error::Error;
@@ -18,11 +18,13 @@ pub enum Evaluation {
     /// Through no fault of its own.
     NotJudged(Error),
     CompileError(CompileErrors),
-    Judged(Judged),
+    Judged(Box<Judged>),
 }
 
 pub struct Judged {
     pub limits: Limits,
+    /// The name of what it ran as, such as PyPy.
+    pub language: String,
     /// The fallback that it needed to build.
     pub build_note: Option<String>,
     /// Otherwise the cases were made for a search.
@@ -30,6 +32,7 @@ pub struct Judged {
     pub cases: usize,
     pub runs: Vec<Measurement>,
     pub failure: Option<Box<Failure>>,
+    pub score: Option<Score>,
 }
 
 /// The first failure, explained.
@@ -59,6 +62,15 @@ pub enum Clue {
     /// It crashed after printing the right answer.
     OutputWasRight,
     Refused(Refusal),
+    /// It tried to write this file, and the problem allows none.
+    MayNotWrite(String),
+    /// It left no output, and the problem has these files in place of the standard streams.
+    NamedFiles {
+        input: Option<String>,
+        output: Option<String>,
+    },
+    /// It is too slow, and contests would run it on this.
+    NotInContestForm(String),
     /// This folder was left out of that environment variable.
     Withheld {
         folder: PathBuf,
@@ -89,7 +101,8 @@ impl Evaluation {
 
 impl Judged {
     pub fn verdict(&self) -> Verdict {
-        self.failure.as_ref().map_or(Verdict::AC, |failure| failure.reason.verdict())
+        let of_failure = self.failure.as_ref().map(|failure| failure.reason.verdict());
+        of_failure.or(self.score.as_ref().map(|score| score.verdict)).unwrap_or(Verdict::AC)
     }
 
     pub fn passed(&self) -> usize {

@@ -1,48 +1,120 @@
 //! From a source and a task to an [`Evaluation`], as a value. Its reasons get their words in `report`.
 
+mod absent_tests;
 mod checker;
+mod checker_files;
 mod evaluation;
+mod expectation;
+mod grader;
+mod memory;
 mod passes;
 mod reason;
 mod reference;
+mod score;
 mod solution;
 mod sweep;
+mod testlib;
+mod time_limit;
+mod validator_tests;
 mod validators;
 
-pub use checker::Checker;
+pub use checker::{Check, Checker, Points};
 pub use evaluation::{Clue, Evaluation, Failure, Judged};
+pub use expectation::{Surprise, is_settled_by, surprise, surprise_in_rejection};
+pub use memory::{CLEAR_FACTOR, RunMemory};
 pub use reason::Reason;
 pub use reference::Reference;
+pub use score::{GroupScore, Score};
 pub use solution::{Outcome, SolutionRunner};
 pub use sweep::{Find, Inputs, Measurement, Sweep, SweepPlan, sweep};
+pub use time_limit::{bounding_run, infer_time_limit};
 pub use validators::InputValidators;
 
-use crate::build::{Builder, Built, Profile, SourceTree};
-use crate::error::Result;
-use crate::run::{FreshRunner, JobPool};
-use crate::task::Task;
+use crate::build::{Builder, Built, MadeFor, Profile, SourceTree};
+use crate::error::{Error, Result};
+use crate::run::{FreshRunner, Helper, JobPool};
+use crate::task::{Limits, Scoring, Task, TaskLimits};
 use crate::verdict::Verdict;
 
 /// A task with its checker and validators built, ready for any number of solutions.
 pub struct Evaluator<'a> {
     pub builder: &'a Builder,
     pub task: &'a Task,
+    pub pool: &'a JobPool,
     pub checker: Checker<'a>,
     pub validators: InputValidators<'a>,
-    pub pool: JobPool,
+    grader: Option<Helper<'a>>,
+    /// The task's, with the time limit that is inferred for it.
+    pub limits: TaskLimits,
+    /// See [`Limits::margin`].
+    pub margin: f64,
+    /// Whether the results of an earlier judge may stand for new runs.
+    pub trusts_old_runs: bool,
 }
 
-impl Evaluator<'_> {
-    pub fn prepare(&self, source: &SourceTree) -> Result<Built<SolutionRunner<'_>>> {
-        Ok(match self.builder.build(source, Profile::Release)? {
-            Built::Rejected(errors) => Built::Rejected(errors),
-            Built::Ready(program) => Built::Ready(SolutionRunner {
-                info: program.info.clone(),
-                limits: self.task.limits.of(program.info.language),
-                runner: Box::new(FreshRunner { sandbox: &self.builder.sandbox, program }),
-                checker: &self.checker,
-            }),
+impl<'a> Evaluator<'a> {
+    pub fn new(builder: &'a Builder, task: &'a Task, pool: &'a JobPool) -> Result<Self> {
+        let (checker, validators) = pool.join(
+            || Checker::build(builder, &task.checker),
+            || {
+                InputValidators::build(
+                    builder,
+                    &task.input_validators,
+                    task.input_validator_style,
+                    pool,
+                )
+            },
+        );
+        let grader = task.scoring.iter().flat_map(|scoring| &scoring.custom_grader).next();
+        let grader = grader.map(|tree| Helper::build(builder, tree, Error::Failed)).transpose()?;
+        let (checker, validators, limits) = (checker?, validators?, task.limits);
+        Ok(Self {
+            builder,
+            task,
+            pool,
+            checker,
+            validators,
+            grader,
+            limits,
+            margin: 1.0,
+            trusts_old_runs: true,
         })
+    }
+
+    pub fn prepare(&self, source: &SourceTree) -> Result<Built<SolutionRunner<'_>>> {
+        let program = match self.builder.build(source, Profile::Release)? {
+            Built::Rejected(errors) => return Ok(Built::Rejected(errors)),
+            Built::Ready(program) => program,
+        };
+        let mut info = program.info.clone();
+        if self.task.is_timed_for_pypy && source.made_for != MadeFor::Contest {
+            let form = self.builder.languages.contest_form_of(info.language);
+            info.not_in_contest_form =
+                form.map(|form| format!("{}, which `tool` in the settings can choose", form.name));
+        }
+        Ok(Built::Ready(SolutionRunner {
+            limits: Limits { margin: self.margin, ..self.limits.of(info.language) },
+            info,
+            runner: Box::new(FreshRunner { sandbox: &self.builder.sandbox, program }),
+            checker: &self.checker,
+        }))
+    }
+
+    /// Runs the given tests of `plan`, by the groups of `scoring` if there is any.
+    pub fn run_tests(
+        &self,
+        solution: &SolutionRunner,
+        plan: &SweepPlan,
+        scoring: Option<&Scoring>,
+        runs_all: bool,
+    ) -> Result<Sweep> {
+        let plan = if runs_all { &SweepPlan { ends_at: &|_| false, ..*plan } } else { plan };
+        match (scoring, plan.inputs) {
+            (Some(scoring), Inputs::Given(tests)) => {
+                score::sweep_groups(self, solution, scoring, tests, plan, runs_all)
+            }
+            _ => sweep(solution, self.pool, plan),
+        }
     }
 
     /// Builds `source` and has `judge` judge it. No error of one solution stops the others.
@@ -58,7 +130,7 @@ impl Evaluator<'_> {
                 if judged.verdict() == Verdict::RE {
                     self.builder.prove(solution.info.language)?;
                 }
-                Ok(Evaluation::Judged(judged))
+                Ok(Evaluation::Judged(Box::new(judged)))
             }
         });
         evaluated.unwrap_or_else(Evaluation::NotJudged)

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::build::language::Language;
 use crate::sandbox::{End, Facts, Stop};
 use crate::task::Limits;
 use crate::verdict::Verdict;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reason {
     Memory {
         used_kib: u64,
@@ -41,6 +43,8 @@ pub enum Reason {
     WrongAnswer,
     /// By an output validator, with what that said.
     Rejected(String),
+    /// A checker gave it only some of the points, and said this.
+    Partial(String),
 }
 
 impl Reason {
@@ -50,9 +54,11 @@ impl Reason {
             Self::Output { .. } | Self::TemporaryFiles | Self::StderrFlood { .. } => Verdict::OLE,
             Self::Sleeps { .. } | Self::CpuTime { .. } | Self::Deadlock => Verdict::TLE,
             Self::Threads | Self::Ended(_) => Verdict::RE,
-            Self::NoOutput | Self::OnlyBlanksDiffer | Self::WrongAnswer | Self::Rejected(_) => {
-                Verdict::WA
-            }
+            Self::NoOutput
+            | Self::OnlyBlanksDiffer
+            | Self::WrongAnswer
+            | Self::Rejected(_)
+            | Self::Partial(_) => Verdict::WA,
         }
     }
 
@@ -67,27 +73,34 @@ impl Reason {
         let Limits { time, memory_mib, output_mib, .. } = limits;
         let has_failed = facts.end != End::Exited(0);
         let is_late = facts.cpu > time || matches!(facts.stopped, Some(Stop::Cpu | Stop::Wall));
-        Some(if facts.memory_kib > (memory_mib + u64::from(language.runtime_mib)) << 10 {
-            Self::Memory { used_kib: facts.memory_kib, limit_mib: memory_mib }
-        } else if has_failed && let Some(reason) = Self::of_complaint(facts, limits, language) {
-            reason
-        } else if printed as u64 > output_mib << 20 {
-            Self::Output { limit_mib: output_mib }
-        } else if facts.stopped == Some(Stop::Files) {
-            Self::TemporaryFiles
-        } else if is_late && facts.stderr_bytes > output_mib << 20 {
-            Self::StderrFlood { limit_mib: output_mib }
-        } else if facts.stopped == Some(Stop::Wall) && facts.cpu <= time {
-            Self::Sleeps { wall: facts.wall, cpu: facts.cpu }
-        } else if is_late {
-            Self::CpuTime { limit: time }
-        } else if facts.stopped == Some(Stop::Threads) {
-            Self::Threads
-        } else if has_failed {
-            Self::Ended(facts.end)
-        } else {
-            return None;
-        })
+        // What it did after its time was up would not have happened, had it been stopped at once.
+        Some(
+            if facts.cpu > time
+                && matches!(facts.stopped, Some(Stop::Memory | Stop::Output | Stop::Files))
+            {
+                Self::CpuTime { limit: time }
+            } else if facts.memory_kib > (memory_mib + u64::from(language.runtime_mib)) << 10 {
+                Self::Memory { used_kib: facts.memory_kib, limit_mib: memory_mib }
+            } else if has_failed && let Some(reason) = Self::of_complaint(facts, limits, language) {
+                reason
+            } else if printed as u64 > output_mib << 20 {
+                Self::Output { limit_mib: output_mib }
+            } else if facts.stopped == Some(Stop::Files) {
+                Self::TemporaryFiles
+            } else if is_late && facts.stderr_bytes > output_mib << 20 {
+                Self::StderrFlood { limit_mib: output_mib }
+            } else if facts.stopped == Some(Stop::Wall) && facts.cpu <= time {
+                Self::Sleeps { wall: facts.wall, cpu: facts.cpu }
+            } else if is_late {
+                Self::CpuTime { limit: time }
+            } else if facts.stopped == Some(Stop::Threads) {
+                Self::Threads
+            } else if has_failed {
+                Self::Ended(facts.end)
+            } else {
+                return None;
+            },
+        )
     }
 
     /// What the runtime itself said on standard error.
@@ -103,8 +116,13 @@ mod tests {
     use crate::run::fake::exits;
 
     const SECOND: Duration = Duration::from_secs(1);
-    const LIMITS: Limits =
-        Limits { time: SECOND, memory_mib: 100, output_mib: 2, output_is_stated: true };
+    const LIMITS: Limits = Limits {
+        time: SECOND,
+        margin: 1.0,
+        memory_mib: 100,
+        output_mib: 2,
+        output_is_stated: true,
+    };
     const OUTPUT: usize = 2 << 20;
 
     /// Judges a run that is exactly at every limit, after `change`.
@@ -144,6 +162,13 @@ mod tests {
             ),
             (judged(0, |f| (f.stopped, f.end) = (Some(Stop::Files), failed)), OLE, TemporaryFiles),
             (judged(0, |f| f.cpu += tick), TLE, late.clone()),
+            (
+                judged(0, |f| {
+                    (f.cpu, f.memory_kib, f.stopped) = (f.cpu + tick, u64::MAX, Some(Stop::Memory))
+                }),
+                TLE,
+                late.clone(),
+            ),
             (judged(0, |f| f.stopped = Some(Stop::Cpu)), TLE, late.clone()),
             (judged(0, |f| (f.cpu, f.stopped) = (f.cpu + tick, Some(Stop::Wall))), TLE, late),
             (

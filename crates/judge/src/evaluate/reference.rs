@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::build::Builder;
 use crate::error::{Error, Result, refuse};
-use crate::run::Helper;
+use crate::run::{Helper, Invocation};
 use crate::sandbox::End;
 use crate::task::{ReferenceSource, Settings, Solver, Task, Test};
 
@@ -39,13 +39,16 @@ impl<'a> Reference<'a> {
         let answer = match self {
             Self::InProcess(solver) => solver.answer(&input)?,
             Self::Program(program) => {
-                let run = program.run(&settings.arguments, &input, None)?;
+                let call = Helper::invocation(&settings.arguments, &input, None);
+                let run = program
+                    .runner
+                    .run(&Invocation { working: &settings.working_folder, ..call })?;
                 if run.facts.end != End::Exited(0) {
-                    refuse!("the reference failed on case {name}: {}", run.ending());
+                    refuse!("the reference failed on case {name}: {}", program.ending(&run));
                 }
                 run.output
             }
         };
-        Ok(Test { name, input, answer, settings: settings.clone() })
+        Ok(Test::new(name, input, answer, settings))
     }
 }

@@ -1,7 +1,7 @@
 //! One built solution against single tests.
 
 use super::passes::Passes;
-use super::{Checker, Reason};
+use super::{Check, Checker, Reason};
 use crate::build::ProgramInfo;
 use crate::error::Result;
 use crate::run::{Execution, Invocation, Line, Partner, Runner};
@@ -18,30 +18,35 @@ pub struct SolutionRunner<'a> {
 
 /// What a solution did on one input.
 pub struct Outcome {
-    /// `None` if it is accepted.
-    pub reason: Option<Reason>,
+    pub check: Check,
     pub facts: Facts,
     pub output: Vec<u8>,
     /// The end of its talk with an interactor, if that was recorded.
     pub dialogue: Vec<Line>,
+    /// It comes from an earlier judge.
+    pub is_remembered: bool,
 }
 
 impl Outcome {
     /// It is an error if the run failed, and the program may not be to blame.
-    pub(super) fn of(reason: Option<Reason>, run: Execution) -> Result<Self> {
-        if reason.is_some() {
+    pub(super) fn of(check: Check, run: Execution) -> Result<Self> {
+        if check.reason.is_some() {
             run.check_blame()?;
         }
-        Ok(Self { reason, facts: run.facts, output: run.output, dialogue: run.dialogue })
+        let Execution { facts, output, dialogue, .. } = run;
+        Ok(Self { check, facts, output, dialogue, is_remembered: false })
     }
 
     pub fn verdict(&self) -> Verdict {
-        self.reason.as_ref().map_or(Verdict::AC, Reason::verdict)
+        self.check.reason.as_ref().map_or(Verdict::AC, Reason::verdict)
     }
 
     /// Whether other programs running meanwhile may be what made it too slow.
     pub fn is_close_call(&self) -> bool {
-        self.verdict() == Verdict::TLE && self.facts.stopped != Some(Stop::Cpu)
+        match self.check.reason {
+            Some(Reason::CpuTime { limit }) if self.facts.cpu >= 2 * limit => false,
+            _ => self.verdict() == Verdict::TLE && self.facts.stopped != Some(Stop::Cpu),
+        }
     }
 }
 
@@ -59,7 +64,7 @@ impl SolutionRunner<'_> {
         {
             let as_text =
                 self.judge_on(encoding.decode(&test.input).0.as_bytes(), test, concurrency)?;
-            if as_text.reason.is_none() {
+            if as_text.check.reason.is_none() {
                 return Ok(as_text);
             }
         }
@@ -82,11 +87,25 @@ impl SolutionRunner<'_> {
     /// Runs it as for `test` but on `input`, without looking at what it prints.
     pub fn probe(&self, input: &[u8], test: &Test) -> Result<Outcome> {
         let (reason, run) = self.execute(input, test, Concurrency::Shared, None)?;
-        Outcome::of(reason, run)
+        Outcome::of(reason.into(), run)
     }
 
-    /// Why `output` does not answer `test`, if it does not.
-    pub fn check(&self, test: &Test, output: &[u8]) -> Result<Option<Reason>> {
+    /// Runs it on a test that has no answer yet. The output is what a checker would be given.
+    pub fn answer(&self, test: &Test) -> Result<Outcome> {
+        match self.checker {
+            Checker::Conversation(checker) => Passes {
+                solution: self,
+                checker,
+                test,
+                concurrency: Concurrency::Shared,
+                records: false,
+            }
+            .run(),
+            _ => self.probe(&test.input, test),
+        }
+    }
+
+    pub fn check(&self, test: &Test, output: &[u8]) -> Result<Check> {
         self.checker.check(test, output, self.info.encoding)
     }
 
@@ -103,6 +122,7 @@ impl SolutionRunner<'_> {
             arguments: &test.settings.arguments,
             limits: limits.enforced(concurrency),
             concurrency,
+            working: &test.settings.working_folder,
             folders: None,
             partner,
         })?;
@@ -110,14 +130,16 @@ impl SolutionRunner<'_> {
     }
 
     fn judge_on(&self, input: &[u8], test: &Test, concurrency: Concurrency) -> Result<Outcome> {
-        let (mut reason, run) = self.execute(input, test, concurrency, None)?;
-        if reason.is_none()
-            && let Some(wrong) = self.check(test, &run.output)?
-        {
-            // A Java thread that runs out of memory leaves the exit code at 0.
-            reason =
-                Reason::of_complaint(&run.facts, self.limits, self.info.language).or(Some(wrong));
+        let (reason, run) = self.execute(input, test, concurrency, None)?;
+        if reason.is_some() {
+            return Outcome::of(reason.into(), run);
         }
-        Outcome::of(reason, run)
+        let mut check = self.check(test, &run.output)?;
+        if check.reason.is_some() {
+            // A Java thread that runs out of memory leaves the exit code at 0.
+            check.reason =
+                Reason::of_complaint(&run.facts, self.limits, self.info.language).or(check.reason);
+        }
+        Outcome::of(check, run)
     }
 }

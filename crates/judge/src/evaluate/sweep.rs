@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 
-use super::{Outcome, SolutionRunner};
+use super::{Check, Outcome, Points, RunMemory, Score, SolutionRunner};
 use crate::error::{Error, Result};
 use crate::run::JobPool;
 use crate::sandbox::{Concurrency, Facts};
@@ -28,22 +28,64 @@ pub struct Measurement {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory_kib: u64,
+    /// It did not end by itself, so it would have taken longer.
+    pub was_stopped: bool,
+    pub is_remembered: bool,
+    pub points: Option<Points>,
+    /// See [`Check::message`].
+    pub message: String,
+}
+
+impl Measurement {
+    fn of(test: &Test, outcome: &Outcome) -> Self {
+        let Facts { cpu, wall, memory_kib, stopped, .. } = outcome.facts;
+        let Check { points, message, .. } = &outcome.check;
+        Self {
+            test: test.name.clone(),
+            verdict: outcome.verdict(),
+            cpu,
+            wall,
+            memory_kib,
+            was_stopped: stopped.is_some(),
+            is_remembered: outcome.is_remembered,
+            points: *points,
+            message: message.clone(),
+        }
+    }
+
+    /// Orders runs by time. One that was stopped for its time is slower than any that ended.
+    pub fn slowness(&self) -> (bool, Duration) {
+        (self.verdict == Verdict::TLE && self.was_stopped, self.cpu)
+    }
+
+    /// Whether it is too slow even for `margin` times the time limit.
+    pub fn is_past(&self, limit: Duration, margin: f64) -> bool {
+        self.verdict == Verdict::TLE && (self.was_stopped || self.cpu >= limit.mul_f64(margin))
+    }
 }
 
 /// The tests of a sweep.
 #[derive(Clone, Copy)]
 pub enum Inputs<'a> {
     /// Each run on these is listed.
-    Given(&'a [Test]),
+    Given(&'a [&'a Test]),
     /// Up to this many, each made from its index. `None` ends the sweep early.
     New(usize, &'a (dyn Fn(usize) -> Result<Option<Test>> + Sync)),
 }
 
 pub struct SweepPlan<'a> {
     pub inputs: Inputs<'a>,
-    /// Whether a verdict makes later tests needless.
-    pub ends_at: &'a (dyn Fn(Verdict) -> bool + Sync),
+    /// Whether a run makes later tests needless.
+    pub ends_at: &'a (dyn Fn(&Measurement) -> bool + Sync),
+    /// With one, a run that it holds is not made again.
+    pub memory: Option<&'a RunMemory>,
     pub on_run: &'a (dyn Fn() + Sync),
+}
+
+impl<'a> SweepPlan<'a> {
+    pub fn until_a_failure(inputs: Inputs<'a>, on_run: &'a (dyn Fn() + Sync)) -> Self {
+        Self { inputs, ends_at: &|run| run.verdict != Verdict::AC, memory: None, on_run }
+    }
 }
 
 pub struct Sweep {
@@ -53,6 +95,7 @@ pub struct Sweep {
     pub runs: Vec<Measurement>,
     /// The first failure. Only its output is kept, so memory stays bounded.
     pub find: Option<Find>,
+    pub score: Option<Score>,
 }
 
 #[derive(Default)]
@@ -102,32 +145,50 @@ pub fn sweep(solution: &SolutionRunner, pool: &JobPool, plan: &SweepPlan) -> Res
     runs.retain(|(index, _)| *index <= last);
     runs.sort_by_key(|(index, _)| *index);
     let runs = runs.into_iter().map(|(_, run)| run).collect();
-    Ok(Sweep { is_on_given_tests, cases: judged.min(last.saturating_add(1)), runs, find })
+    Ok(Sweep {
+        is_on_given_tests,
+        cases: judged.min(last.saturating_add(1)),
+        runs,
+        find,
+        score: None,
+    })
 }
 
 impl SweepState<'_> {
     fn step(&self, index: usize) -> Result<ControlFlow<()>> {
         let test = match self.plan.inputs {
-            Inputs::Given(tests) => Cow::Borrowed(&tests[index]),
+            Inputs::Given(tests) => Cow::Borrowed(tests[index]),
             Inputs::New(_, make) => match make(index)? {
                 Some(test) => Cow::Owned(test),
                 None => return Ok(ControlFlow::Break(())),
             },
         };
-        let outcome = self.solution.judge(&test, self.concurrency)?;
-        if self.concurrency == Concurrency::Alone || !outcome.is_close_call() {
+        if let Some(outcome) = self.plan.memory.and_then(|memory| memory.recall(&test)) {
             return Ok(self.record(index, test, outcome));
         }
+        let outcome = self.solution.judge(&test, self.concurrency)?;
+        if self.concurrency == Concurrency::Alone || !outcome.is_close_call() {
+            return Ok(self.keep(index, test, outcome));
+        }
         let _turn = self.rerunning.lock();
-        let matters = index < self.last.load(SeqCst);
-        let outcome =
-            if matters { self.solution.judge(&test, Concurrency::Alone)? } else { outcome };
-        Ok(self.record(index, test, outcome))
+        if index > self.last.load(SeqCst) {
+            return Ok(ControlFlow::Break(()));
+        }
+        let outcome = self.solution.judge(&test, Concurrency::Alone)?;
+        Ok(self.keep(index, test, outcome))
+    }
+
+    /// Records a run that was just made.
+    fn keep(&self, index: usize, test: Cow<Test>, outcome: Outcome) -> ControlFlow<()> {
+        if let Some(memory) = self.plan.memory {
+            memory.keep(&test, &outcome);
+        }
+        self.record(index, test, outcome)
     }
 
     fn record(&self, index: usize, test: Cow<Test>, outcome: Outcome) -> ControlFlow<()> {
-        let verdict = outcome.verdict();
-        let ends = (self.plan.ends_at)(verdict);
+        let run = Measurement::of(&test, &outcome);
+        let (verdict, ends) = (run.verdict, (self.plan.ends_at)(&run));
         if ends {
             self.last.fetch_min(index, SeqCst);
         }
@@ -136,8 +197,6 @@ impl SweepState<'_> {
         let mut tally = self.tally.lock().unwrap();
         tally.judged += 1;
         if let Inputs::Given(_) = self.plan.inputs {
-            let Facts { cpu, wall, memory_kib, .. } = outcome.facts;
-            let run = Measurement { test: test.name.clone(), verdict, cpu, wall, memory_kib };
             tally.runs.push((index, run));
         }
         if verdict != Verdict::AC && tally.find.as_ref().is_none_or(|find| index < find.index) {

@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::run::fake::{exits, helper};
 use crate::run::{Execution, Invocation};
 use crate::sandbox::{Concurrency, End};
-use crate::task::{Settings, TaskLimits, Test, TestSet};
+use crate::task::{Settings, Style, TaskLimits, Test};
 
 pub static LANGUAGE: LazyLock<Language> = LazyLock::new(|| Language {
     name: "Fake".into(),
@@ -21,7 +21,7 @@ pub static LANGUAGE: LazyLock<Language> = LazyLock::new(|| Language {
 
 pub fn solution<'a>(
     checker: &'a Checker<'a>,
-    run: impl Fn(&Invocation) -> Execution + Sync + 'a,
+    run: impl Fn(&Invocation) -> Execution + Send + Sync + 'a,
 ) -> SolutionRunner<'a> {
     let (language, renames) = (&*LANGUAGE, Renames::default());
     SolutionRunner {
@@ -33,6 +33,8 @@ pub fn solution<'a>(
             encoding: None,
             withheld: None,
             renames,
+            identity: String::new(),
+            not_in_contest_form: None,
         },
         limits: TaskLimits::default().of(language),
         checker,
@@ -40,20 +42,24 @@ pub fn solution<'a>(
 }
 
 pub fn test(input: &str, answer: &str) -> Test {
-    Test { name: input.into(), input: input.into(), answer: answer.into(), ..Test::default() }
+    Test::new(input.into(), input.into(), answer.into(), &Default::default())
+}
+
+pub fn validators(program: Helper) -> InputValidators {
+    InputValidators {
+        validators: vec![validators::InputValidator::Program(program)],
+        ..InputValidators::default()
+    }
 }
 
 pub fn until_a_failure(solution: &SolutionRunner, tests: &[Test], jobs: usize) -> Result<Sweep> {
-    let plan = SweepPlan {
-        inputs: Inputs::Given(tests),
-        ends_at: &|verdict| verdict != Verdict::AC,
-        on_run: &|| (),
-    };
+    let given = Vec::from_iter(tests);
+    let plan = SweepPlan::until_a_failure(Inputs::Given(&given), &|| ());
     sweep(solution, &JobPool::new(jobs), &plan)
 }
 
 fn reason(checker: &Checker, run: impl Fn() -> Execution + Sync) -> Result<Option<Reason>> {
-    Ok(solution(checker, |_| run()).judge(&test("1", "4 2\n"), Concurrency::Alone)?.reason)
+    Ok(solution(checker, |_| run()).judge(&test("1", "4 2\n"), Concurrency::Alone)?.check.reason)
 }
 
 #[test]
@@ -102,8 +108,11 @@ fn an_output_validator_accepts_rejects_or_gives_no_verdict() {
         std::fs::write(feedback.join("judgemessage.txt"), "too small").unwrap();
         exits(str::from_utf8(call.input).unwrap().parse().unwrap(), "")
     });
-    let checker =
-        Checker::Icpc { validators: vec![validator], scratch: tempfile::tempdir().unwrap() };
+    let checker = Checker::Programs {
+        checkers: vec![validator],
+        style: Style::Icpc,
+        scratch: tempfile::tempdir().unwrap(),
+    };
     assert_eq!(reason(&checker, || exits(0, "42")), Ok(None));
     assert_eq!(reason(&checker, || exits(0, "43")), Ok(Some(Reason::Rejected("too small".into()))));
     assert!(matches!(reason(&checker, || exits(0, "0")), Err(Error::Failed(_))));
@@ -141,20 +150,64 @@ fn a_close_call_is_decided_by_a_run_alone() {
 }
 
 #[test]
-fn input_validators_get_their_own_arguments_and_sort_out_tests() {
+fn input_validators_get_their_own_arguments() {
     let at_most = helper(|call| {
         exits(if call.input <= call.arguments[0].as_bytes() { 42 } else { 43 }, "too big")
     });
-    let validators = InputValidators { programs: vec![at_most], skipped: Vec::new() };
+    let validators = validators(at_most);
     let by_name = [("other".into(), vec!["9".into()]), ("helper".into(), vec!["5".into()])];
     let settings = std::sync::Arc::new(Settings {
         input_validator_arguments: by_name.into(),
         ..Settings::default()
     });
-    let tests = ["7", "5"].map(|input| Test { settings: settings.clone(), ..test(input, "") });
+    let fault = |input: &str| {
+        validators.fault(&Test::new(input.into(), input.into(), Vec::new(), &settings)).unwrap()
+    };
+    assert_eq!(
+        [fault("7"), fault("5")],
+        [Some("7: helper.c rejects the input: too big".into()), None]
+    );
+}
 
-    let set = TestSet { tests: tests.into(), ..TestSet::default() };
-    let set = validators.screen(set, &JobPool::new(2)).unwrap();
-    assert_eq!(set.faults, ["7: helper.c rejects the input: too big"]);
-    assert!(matches!(&set.tests[..], [only] if only.name == "5"));
+#[test]
+fn a_testlib_checker_accepts_rejects_gives_points_or_gives_no_verdict() {
+    let check = |code: i32, said: &'static str, full_points| {
+        let checker = helper(move |call| {
+            let files: Vec<_> =
+                call.arguments.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
+            assert_eq!(files, ["input", "output", "answer"]);
+            let mut run = exits(code, "");
+            run.facts.stderr = said.into();
+            run
+        });
+        let checker = Checker::Programs {
+            checkers: vec![checker],
+            style: Style::Testlib,
+            scratch: tempfile::tempdir().unwrap(),
+        };
+        let settings = Settings { full_points, ..Settings::default() }.into();
+        let check = checker.check(
+            &Test::new("t".into(), b"input".into(), b"answer".into(), &settings),
+            b"output",
+            None,
+        );
+        check.ok().map(|check| (check.reason.is_none(), check.points))
+    };
+    assert_eq!(check(0, "ok", None), Some((true, None)));
+    assert_eq!([check(1, "wrong answer", None), check(2, "", None)], [Some((false, None)); 2]);
+    assert_eq!(
+        [
+            check(3, "FAIL", None),
+            check(1, "Traceback (most recent call last):", None),
+            check(7, "", None)
+        ],
+        [None; 3]
+    );
+    assert_eq!(check(7, "points 2.5 half", Some(5.0)), Some((false, Some(Points::Share(0.5)))));
+    assert_eq!(check(7, "points 5", Some(5.0)), Some((true, Some(Points::Share(1.0)))));
+    assert_eq!(check(7, "points 12", None), Some((true, Some(Points::Absolute(12.0)))));
+    assert_eq!(
+        check(0, "partially correct (0) none", Some(5.0)),
+        Some((false, Some(Points::Share(0.0))))
+    );
 }

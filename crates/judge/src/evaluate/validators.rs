@@ -1,66 +1,165 @@
 //! A task's input validators.
 
+use std::path::{Path, PathBuf};
+
+use knight_gen::support::files::is_clean;
 use knight_gen::support::terminal::{printable, shown};
 
-use crate::build::{Builder, SourceTree};
-use crate::error::{Error, Result};
-use crate::run::{Helper, JobPool, quoted_start};
-use crate::sandbox::End;
-use crate::task::{Test, TestSet};
-
-/// How a validator of the ICPC format ends.
-pub(super) const ACCEPTED: End = End::Exited(42);
-pub(super) const REJECTED: End = End::Exited(43);
+use super::Evaluator;
+use super::checker_files::{REJECTED, good_end};
+use crate::build::memo::Memo;
+use crate::build::{Builder, Reach, SourceTree, cache};
+use crate::checktestdata::{Failure, Script};
+use crate::error::{Error, Result, fail};
+use crate::run::{HELPER_TIME, Helper, Invocation, JobPool, WITHHELD, WorkingFolder, quoted_start};
+use crate::task::{Style, Test, TestSet};
 
 #[derive(Default)]
 pub struct InputValidators<'a> {
-    pub programs: Vec<Helper<'a>>,
+    pub validators: Vec<InputValidator<'a>>,
+    pub style: Style,
     /// Why some could not be built here.
     pub skipped: Vec<Error>,
 }
 
-impl<'a> InputValidators<'a> {
-    pub fn build(builder: &'a Builder, trees: &[SourceTree]) -> Result<Self> {
-        let mut validators = Self::default();
-        for tree in trees {
-            match Helper::build(builder, tree, Error::Failed) {
-                Err(error @ Error::MissingTool(_)) => validators.skipped.push(error),
-                built => validators.programs.push(built?),
+pub enum InputValidator<'a> {
+    Program(Helper<'a>),
+    Checktestdata { path: PathBuf, text: String, script: Script, is_muted: bool },
+}
+
+impl<'a> InputValidator<'a> {
+    fn build(builder: &'a Builder, tree: &SourceTree) -> Result<Self> {
+        let is_script = tree.path.extension() == Some("ctd".as_ref());
+        let Some(text) = is_script.then(|| tree.main_text()).flatten() else {
+            return Helper::build(builder, tree, Error::Failed).map(Self::Program);
+        };
+        let (path, is_muted) = (tree.path.clone(), tree.reach == Reach::Beyond);
+        match Script::parse(&text) {
+            Ok(script) => Ok(Self::Checktestdata { path, text, script, is_muted }),
+            Err(Failure::Broken(fault) | Failure::Invalid(fault)) => {
+                fail!("cannot build {}: {fault}", shown(&path))
             }
         }
-        Ok(validators)
+    }
+
+    fn path(&self) -> &Path {
+        match self {
+            Self::Program(Helper { path, .. }) | Self::Checktestdata { path, .. } => path,
+        }
+    }
+
+    fn identity(&self) -> &str {
+        match self {
+            Self::Program(program) => &program.identity,
+            Self::Checktestdata { text, .. } => text,
+        }
+    }
+
+    /// What it says against `test`, if it rejects that.
+    fn objection(&self, test: &Test, style: Style) -> Result<Option<String>> {
+        let program = match self {
+            Self::Program(program) => program,
+            Self::Checktestdata { path, script, is_muted, .. } => {
+                let shown_words =
+                    |words: String| if *is_muted { WITHHELD.to_owned() } else { words };
+                return match script.check(&test.input, HELPER_TIME) {
+                    Ok(()) => Ok(None),
+                    Err(Failure::Invalid(words)) => Ok(Some(shown_words(words))),
+                    Err(Failure::Broken(words)) => {
+                        fail!(
+                            "{} failed on {}{}",
+                            shown(path),
+                            printable(&test.name),
+                            quoted_start(&shown_words(words))
+                        )
+                    }
+                };
+            }
+        };
+        let mut by_name = test.settings.input_validator_arguments.iter();
+        let own = by_name.find(|(name, _)| name.is_empty() || program.is_called(name));
+        let arguments = [own.map_or(&[][..], |(_, own)| own), &test.settings.arguments].concat();
+        let working = &WorkingFolder {
+            files: test.settings.working_folder.files.clone(),
+            ..WorkingFolder::default()
+        };
+        let run = program
+            .runner
+            .run(&Invocation { working, ..Helper::invocation(&arguments, &test.input, None) })?;
+        if run.facts.end == good_end(style) {
+            return Ok(None);
+        }
+        if run.facts.end != REJECTED {
+            run.check_blame()?;
+        }
+        let said = format!("{}{}", run.facts.stderr, String::from_utf8_lossy(&run.output));
+        Ok(Some(if said.trim().is_empty() && run.facts.end != REJECTED {
+            program.ending(&run)
+        } else {
+            program.shown(&said).to_owned()
+        }))
+    }
+}
+
+impl<'a> InputValidators<'a> {
+    pub fn build(
+        builder: &'a Builder,
+        trees: &[SourceTree],
+        style: Style,
+        pool: &JobPool,
+    ) -> Result<Self> {
+        let mut all = Self { style, ..Self::default() };
+        for built in pool.map(trees, |tree| InputValidator::build(builder, tree)) {
+            match built {
+                Err(error @ Error::MissingTool(_)) => all.skipped.push(error),
+                built => all.validators.push(built?),
+            }
+        }
+        Ok(all)
     }
 
     /// Why a validator rejects `test`, if one does.
     pub fn fault(&self, test: &Test) -> Result<Option<String>> {
-        let by_name = &test.settings.input_validator_arguments;
-        for validator in &self.programs {
-            let names = [Some("".as_ref()), validator.path.file_name(), validator.path.file_stem()];
-            let own = names.into_iter().find_map(|name| by_name.get(name?.to_str()?));
-            let arguments = [own.map_or(&[][..], Vec::as_slice), &test.settings.arguments].concat();
-            let run = validator.run(&arguments, &test.input, None)?;
-            match run.facts.end {
-                ACCEPTED => continue,
-                REJECTED => {}
-                _ => run.check_blame()?,
+        for validator in &self.validators {
+            if let Some(said) = validator.objection(test, self.style)? {
+                let cause = if is_clean(&test.input) {
+                    ""
+                } else {
+                    " (look at the file's line ends or encoding)"
+                };
+                let (test, validator) = (printable(&test.name), shown(validator.path()));
+                return Ok(Some(format!(
+                    "{test}: {validator} rejects the input{}{cause}",
+                    quoted_start(&said)
+                )));
             }
-            let said = quoted_start(&format!(
-                "{}{}",
-                run.facts.stderr,
-                String::from_utf8_lossy(&run.output)
-            ));
-            let (test, validator) = (printable(&test.name), shown(&validator.path));
-            return Ok(Some(format!("{test}: {validator} rejects the input{said}")));
         }
         Ok(None)
     }
+}
 
-    /// `set` with each invalid test replaced by its fault.
-    pub fn screen(&self, mut set: TestSet, pool: &JobPool) -> Result<TestSet> {
-        if self.programs.is_empty() {
+impl Evaluator<'_> {
+    /// `set` with each invalid test replaced by its fault. The valid ones are remembered.
+    pub(super) fn screen(&self, mut set: TestSet) -> Result<TestSet> {
+        let InputValidators { validators, style, .. } = &self.validators;
+        if validators.is_empty() {
             return Ok(set);
         }
-        let faults = pool.map(&set.tests, |test| self.fault(test));
+        let subject: Vec<_> =
+            validators.iter().map(|it| (it.path().file_name(), it.identity())).collect();
+        let valid = Memo::open(&self.builder.cache, &format!("{style:?} {subject:?}"))?;
+        let faults = self.pool.map(&set.tests, |test| {
+            let arguments = format!("{:?}", test.settings.input_validator_arguments);
+            let key = cache::key([test.digest(), &arguments].map(str::as_bytes));
+            if valid.get(&key).is_some_and(|known| self.trusts_old_runs || !known.is_old) {
+                return Ok(None);
+            }
+            let fault = self.validators.fault(test)?;
+            if fault.is_none() {
+                valid.put(&key, ());
+            }
+            Result::Ok(fault)
+        });
         for (test, fault) in std::mem::take(&mut set.tests).into_iter().zip(faults) {
             match fault? {
                 None => set.tests.push(test),

@@ -1,14 +1,17 @@
 //! What can be noticed about a failure on any problem.
 
-use crate::evaluate::{Clue, Outcome, SolutionRunner};
+use crate::evaluate::{Clue, Outcome, Reason, SolutionRunner};
+use crate::run::WorkingFolder;
 use crate::sandbox::Refusal;
 use crate::task::Test;
 use crate::verdict::Verdict;
 
 pub fn of(solution: &SolutionRunner, test: &Test, outcome: &Outcome) -> Vec<Clue> {
+    let is_slow = matches!(outcome.check.reason, Some(Reason::CpuTime { .. }));
     [
         in_output(solution, test, outcome),
-        refused(solution, outcome).or_else(|| withheld(solution, outcome)),
+        refused(solution, test, outcome).or_else(|| withheld(solution, outcome)),
+        solution.info.not_in_contest_form.clone().filter(|_| is_slow).map(Clue::NotInContestForm),
     ]
     .into_iter()
     .flatten()
@@ -17,23 +20,33 @@ pub fn of(solution: &SolutionRunner, test: &Test, outcome: &Outcome) -> Vec<Clue
 
 fn in_output(solution: &SolutionRunner, test: &Test, outcome: &Outcome) -> Option<Clue> {
     solution.checker.comparison(test)?;
+    let WorkingFolder { input_file, output_file, .. } = &test.settings.working_folder;
     match (outcome.verdict(), &outcome.output[..]) {
+        (Verdict::WA | Verdict::RE, []) if input_file.is_some() || output_file.is_some() => {
+            Some(Clue::NamedFiles { input: input_file.clone(), output: output_file.clone() })
+        }
+        (_, []) if input_file.is_some() || !test.settings.working_folder.files.is_empty() => None,
         (Verdict::WA | Verdict::RE | Verdict::TLE, []) => {
             solution.info.named_input.clone().map(Clue::ReadsFile)
         }
-        (Verdict::RE, output) if solution.check(test, output) == Ok(None) => {
+        (Verdict::RE, output)
+            if solution.check(test, output).is_ok_and(|check| check.reason.is_none()) =>
+        {
             Some(Clue::OutputWasRight)
         }
         _ => None,
     }
 }
 
-fn refused(solution: &SolutionRunner, outcome: &Outcome) -> Option<Clue> {
+fn refused(solution: &SolutionRunner, test: &Test, outcome: &Outcome) -> Option<Clue> {
     // Such a runtime tries the network by itself, to learn what kinds there are.
     let network_error = solution.info.language.network_error.as_ref();
     let only_probed = network_error.is_some_and(|error| !outcome.facts.stderr.contains(error));
     let refusal = match outcome.facts.refusal()? {
         Refusal::Network if only_probed => return None,
+        Refusal::Write(path) if test.settings.working_folder.is_read_only => {
+            return Some(Clue::MayNotWrite(path.rsplit('/').next().unwrap_or(path).to_owned()));
+        }
         Refusal::Write(path) => Refusal::Write(solution.info.renames.apply(path)),
         other => other.clone(),
     };

@@ -33,10 +33,17 @@ pub struct Explainer<'a> {
 impl Explainer<'_> {
     /// The result of `sweep`, with its failure explained.
     pub fn conclude(&self, solution: &SolutionRunner, sweep: Sweep) -> Judged {
-        let Sweep { is_on_given_tests, cases, runs, find } = sweep;
-        let failure = find.and_then(|find| self.explain(solution, find)).map(Box::new);
-        let build_note = solution.info.note.clone();
-        Judged { limits: solution.limits, build_note, is_on_given_tests, cases, runs, failure }
+        conclude(solution, sweep, |find| self.explain(solution, find))
+    }
+
+    /// For a failure that was expected: no run is made for it, unless the task can say more.
+    pub fn conclude_briefly(&self, solution: &SolutionRunner, sweep: Sweep) -> Judged {
+        match self.task.shrinker.is_some() || self.task.hinter.is_some() {
+            true => self.conclude(solution, sweep),
+            false => conclude(solution, sweep, |find| {
+                as_it_is(solution, find.test.clone(), find.test, find.outcome)
+            }),
+        }
     }
 
     /// The smallest valid test found from `test` that `fails`, with the same settings.
@@ -50,8 +57,7 @@ impl Explainer<'_> {
             if started.elapsed() >= SHRINK_BUDGET {
                 return None;
             }
-            let unanswered =
-                Test { input: input.to_vec(), settings: test.settings.clone(), ..Test::default() };
+            let unanswered = Test::new(String::new(), input.to_vec(), Vec::new(), &test.settings);
             if self.validators.fault(&unanswered).ok()?.is_some() {
                 return Some(false);
             }
@@ -90,14 +96,8 @@ impl Explainer<'_> {
             hint: if is_unsteady { None } else { self.hint(solution, &shown, &outcome) },
             diagram: illustrator.and_then(|illustrator| illustrator.diagram(&shown.input, line)),
             dialogue: dialogue(solution, &shown, verdict),
-            clues: clues::of(solution, &shown, &outcome),
-            stderr: solution.info.renames.apply(&outcome.facts.stderr),
-            reason: outcome.reason?,
-            output: outcome.output,
-            found,
-            shown,
-            comparison,
             is_unsteady,
+            ..as_it_is(solution, found, shown, outcome)?
         })
     }
 
@@ -121,6 +121,46 @@ impl Explainer<'_> {
             }
         })
     }
+}
+
+fn conclude(
+    solution: &SolutionRunner,
+    sweep: Sweep,
+    explain: impl FnOnce(Find) -> Option<Failure>,
+) -> Judged {
+    let Sweep { is_on_given_tests, cases, runs, find, score } = sweep;
+    Judged {
+        limits: solution.limits,
+        language: solution.info.language.name.clone(),
+        build_note: solution.info.note.clone(),
+        failure: find.and_then(explain).map(Box::new),
+        is_on_given_tests,
+        cases,
+        runs,
+        score,
+    }
+}
+
+/// What `outcome` on the test `shown` tells by itself.
+fn as_it_is(
+    solution: &SolutionRunner,
+    found: Test,
+    shown: Test,
+    outcome: Outcome,
+) -> Option<Failure> {
+    Some(Failure {
+        clues: clues::of(solution, &shown, &outcome),
+        stderr: solution.info.renames.apply(&outcome.facts.stderr),
+        comparison: solution.checker.comparison(&shown),
+        reason: outcome.check.reason?,
+        output: outcome.output,
+        found,
+        shown,
+        dialogue: Vec::new(),
+        is_unsteady: false,
+        hint: None,
+        diagram: None,
+    })
 }
 
 /// The dialogue of a further run, if that fails in the same way.

@@ -51,11 +51,11 @@ fn shrinking_keeps_the_tests_settings_and_obeys_the_input_validators() {
     let at_least = helper(|call| {
         exits(if call.input.len() >= call.arguments[0].parse().unwrap() { 42 } else { 43 }, "")
     });
-    let validators = InputValidators { programs: vec![at_least], skipped: Vec::new() };
+    let validators = crate::evaluate::tests::validators(at_least);
     let flawed = solution(&Checker::Comparison, |call| {
         exits(0, if call.arguments.is_empty() { call.input } else { b"wrong" })
     });
-    let test = Test { settings: settings.into(), ..test("knight", "knight") };
+    let test = Test::new("knight".into(), b"knight".into(), b"knight".into(), &settings.into());
     assert_eq!(explained(&flawed, test, &validators).shown.input, b"knig");
 }
 

@@ -8,7 +8,7 @@ use knight_core::{Diagram, Square};
 use knight_gen::support::terminal::printable;
 
 use super::excerpt;
-use super::schema::{Report, SolutionEntry};
+use super::schema::{CommandName, ProblemEntry, Report, SolutionEntry, TestRun};
 use crate::verdict::Verdict;
 
 /// More columns than this would tell a reader nothing, and make the page huge.
@@ -22,22 +22,64 @@ const CELL: usize = 32;
 #[template(path = "report.html")]
 struct Page<'a> {
     report: &'a Report,
+    sections: Vec<Section<'a>>,
+}
+
+/// The part of the page for one problem.
+#[derive(Template)]
+#[template(path = "problem.html")]
+struct Section<'a> {
+    report: &'a Report,
+    /// What its anchors start with.
+    id: String,
     columns: &'a [String],
     /// Each hint with the numbers of the solutions that share it, the most common first.
     mistakes: Vec<(&'a str, Vec<usize>)>,
 }
 
 pub fn render(report: &Report) -> Result<Vec<u8>> {
-    let mut mistakes: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    for (number, solution) in report.solutions.iter().enumerate() {
-        if let Some(hint) = solution.failure.as_ref().and_then(|failure| failure.hint.as_deref()) {
-            mistakes.entry(hint).or_default().push(number);
+    let id =
+        |number| if report.problems.is_empty() { "s".to_owned() } else { format!("p{number}s") };
+    let sections = (0..).zip(report.parts()).map(|(number, part)| Section::new(part, id(number)));
+    Ok(Page { report, sections: sections.collect() }.render()?.into())
+}
+
+impl<'a> Section<'a> {
+    fn new(report: &'a Report, id: String) -> Self {
+        let mut mistakes: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (number, solution) in report.solutions.iter().enumerate() {
+            if let Some(hint) =
+                solution.failure.as_ref().and_then(|failure| failure.hint.as_deref())
+            {
+                mistakes.entry(hint).or_default().push(number);
+            }
         }
+        let mut mistakes: Vec<_> = mistakes.into_iter().collect();
+        mistakes.sort_by_key(|(_, solutions)| std::cmp::Reverse(solutions.len()));
+        let columns = &report.test_names[..report.test_names.len().min(GRID_TESTS)];
+        Self { report, id, columns, mistakes }
     }
-    let mut mistakes: Vec<_> = mistakes.into_iter().collect();
-    mistakes.sort_by_key(|(_, solutions)| std::cmp::Reverse(solutions.len()));
-    let columns = &report.test_names[..report.test_names.len().min(GRID_TESTS)];
-    Ok(Page { report, columns, mistakes }.render()?.into())
+
+    /// The run of `solution` on each column's test, up to the last that it has.
+    fn row<'b>(&self, solution: &'b SolutionEntry) -> Vec<Option<&'b TestRun>> {
+        let mut runs = solution.tests.iter().peekable();
+        let cells = self
+            .columns
+            .iter()
+            .map_while(|name| runs.peek().is_some().then(|| runs.next_if(|run| run.name == *name)));
+        cells.collect()
+    }
+
+    /// Those of the groups, which are the same for every solution that was judged.
+    fn group_names(&self) -> Vec<String> {
+        let groups = self
+            .report
+            .solutions
+            .iter()
+            .map(|solution| &solution.groups)
+            .find(|groups| !groups.is_empty());
+        groups.into_iter().flatten().map(|group| printable(&group.name)).collect()
+    }
 }
 
 fn has_details(solution: &SolutionEntry) -> bool {

@@ -7,12 +7,13 @@ use knight_gen::support::terminal::printable;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::excerpt;
-use super::schema::{Report, SolutionEntry};
+use super::schema::{GroupEntry, Report, SolutionEntry};
 use crate::verdict::Verdict;
 
 pub fn render(report: &Report) -> Result<Vec<u8>> {
     let mut junit = quick_junit::Report::new(printable(&report.problem));
-    if !report.faults.is_empty() {
+    let errors = report.problems.iter().filter(|problem| problem.error.is_some());
+    if !report.faults.is_empty() || errors.clone().next().is_some() {
         let mut suite = TestSuite::new("test data");
         let fault = |fault: &String| {
             TestCase::new(
@@ -21,11 +22,23 @@ pub fn render(report: &Report) -> Result<Vec<u8>> {
             )
         };
         suite.add_test_cases(report.faults.iter().map(fault));
+        suite.add_test_cases(errors.map(|entry| {
+            TestCase::new(
+                printable(&entry.problem),
+                problem(NonSuccessKind::Error, "not verified", entry.remark()),
+            )
+        }));
         junit.add_test_suite(suite);
     }
     for solution in &report.solutions {
         let mut suite = TestSuite::new(solution.name());
         suite.add_property(("sandbox", if report.sandbox { "true" } else { "false" }));
+        suite.add_properties(solution.score.map(|score| ("score".to_owned(), score.to_string())));
+        let of_group = |group: &GroupEntry| {
+            (format!("score of {}", printable(&group.name)), group.score.to_string())
+        };
+        suite.add_properties(solution.groups.iter().map(of_group));
+        suite.add_properties(solution.is_remembered().then_some(("remembered", "true")));
         for mut case in cases(solution) {
             case.set_classname(solution.name());
             suite.add_test_case(case);
@@ -50,14 +63,19 @@ fn cases(solution: &SolutionEntry) -> Vec<TestCase> {
         Some(_) => problem(NonSuccessKind::Failure, &solution.label(), solution.gist()),
     };
     whole.set_message(solution.gist()).set_description(description(solution));
-    if solution.tests.is_empty() || solution.expectation.is_some() {
+    let first_failure = solution.tests.iter().position(|run| run.verdict != Verdict::AC);
+    // A grader may forgive a failure, or find one where no test does.
+    if solution.tests.is_empty()
+        || solution.expectation.is_some()
+        || first_failure.is_none() != solution.is_as_wanted()
+    {
+        let plain = if solution.tests.is_empty() { "build" } else { "score" };
         let name = solution
             .expectation
             .as_ref()
-            .map_or("build".to_owned(), |expected| printable(&expected.folder));
+            .map_or(plain.to_owned(), |expected| printable(&expected.folder));
         return vec![TestCase::new(name, whole)];
     }
-    let first_failure = solution.tests.iter().position(|run| run.verdict != Verdict::AC);
     let mut cases = Vec::new();
     for (index, run) in solution.tests.iter().enumerate() {
         let verdict = run.verdict.to_string();

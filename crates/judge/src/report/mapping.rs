@@ -1,19 +1,20 @@
 //! From what a command found to the report.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use knight_gen::support::terminal::spelled;
 
 use super::excerpt;
-use super::message::message;
+use super::message::{message, of_surprise};
 use super::schema::{
-    AddedTest, CommandName, Expectation, FailureEntry, PassedOver, Report, SCHEMA, SolutionEntry,
-    TestRun,
+    AddedTest, CommandName, Expectation, FailureEntry, GroupEntry, PassedOver, Report, SCHEMA,
+    SolutionEntry, TestRun, TimeLimit,
 };
 use crate::build::language::Language;
 use crate::error::{Error, Exit};
-use crate::evaluate::{Evaluation, Failure, Measurement};
-use crate::task::{Submission, TestSet};
+use crate::evaluate::{Evaluation, Failure, GroupScore, Measurement, Surprise};
+use crate::task::TestSet;
 use crate::verdict::Verdict;
 
 /// All that a command found.
@@ -31,6 +32,7 @@ pub struct Heading {
     pub problem: String,
     pub is_contained: bool,
     pub notes: Vec<String>,
+    pub time_limit: TimeLimit,
 }
 
 /// The command, with what only it has.
@@ -57,7 +59,10 @@ pub struct Addition {
 /// Why a solution was judged.
 pub enum Role<'a> {
     Tested,
-    Verified(&'a Submission),
+    Verified {
+        folder: &'a str,
+        surprise: Option<Surprise>,
+    },
     /// With the command that repeats its find, if there is one.
     Stressed {
         repeat: Option<String>,
@@ -91,10 +96,12 @@ impl From<Results> for Report {
             unchecked,
             notes: [
                 heading.notes,
+                heading.time_limit.notes.clone(),
                 tests.notes,
                 saved.errors.iter().map(Error::to_string).collect(),
             ]
             .concat(),
+            time_limit: tests.faults.is_empty().then_some(heading.time_limit),
             faults: tests.faults,
             passed_over: passed_over
                 .map(|(path, reason)| PassedOver { path: spelled(&path), reason })
@@ -102,6 +109,7 @@ impl From<Results> for Report {
             added_tests: saved.tests.iter().map(added_test).collect(),
             test_names: tests.tests.into_iter().map(|test| test.name).collect(),
             solutions,
+            problems: Vec::new(),
             trouble: saved.errors.iter().map(Error::exit).max().unwrap_or(Exit::Done),
         }
     }
@@ -136,6 +144,15 @@ impl SolutionEntry {
                 }
             }
             Evaluation::Judged(judged) => Self {
+                language: Some(judged.language.clone()),
+                score: judged.score.as_ref().map(|score| rounded(score.total.score)),
+                best_score: judged.score.as_ref().and_then(|score| score.best),
+                groups: judged
+                    .score
+                    .iter()
+                    .flat_map(|score| &score.groups)
+                    .map(GroupEntry::from)
+                    .collect(),
                 cases: judged.cases,
                 passed: judged.passed(),
                 time_limit_ms: Some(judged.limits.time.as_millis() as u64),
@@ -158,12 +175,12 @@ impl SolutionEntry {
                     evaluation.judged().map(|judged| !judged.is_on_given_tests);
                 Self { passed_given_tests, ..blank }
             }
-            Role::Verified(submission) => {
-                let runs = evaluation.judged().into_iter().flat_map(|judged| &judged.runs);
-                let verdicts: Vec<_> = runs.map(|run| run.verdict).collect();
-                let met = evaluation.verdict().map(|_| submission.is_met_by(&verdicts));
+            Role::Verified { folder, surprise } => {
+                let met = evaluation.verdict().map(|_| surprise.is_none());
+                let surprise =
+                    surprise.filter(|_| met.is_some()).map(|it| of_surprise(&it, folder));
                 Self {
-                    expectation: Some(Expectation { folder: submission.folder.clone(), met }),
+                    expectation: Some(Expectation { folder: folder.to_owned(), met, surprise }),
                     ..blank
                 }
             }
@@ -171,15 +188,35 @@ impl SolutionEntry {
     }
 }
 
+pub(super) fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
+
+/// Without the noise that adding up shares leaves.
+pub(super) fn rounded(score: f64) -> f64 {
+    format!("{score:.6}").parse::<f64>().map_or(score, |score| score + 0.0)
+}
+
+impl From<&GroupScore> for GroupEntry {
+    fn from(GroupScore { name, grade }: &GroupScore) -> Self {
+        Self {
+            name: name.clone(),
+            verdict: grade.map(|it| it.verdict),
+            score: grade.map_or(0.0, |it| rounded(it.score)),
+        }
+    }
+}
+
 impl From<&Measurement> for TestRun {
     fn from(run: &Measurement) -> Self {
-        let [cpu_ms, wall_ms] = [run.cpu, run.wall].map(|time| time.as_micros() as f64 / 1000.0);
+        let [cpu_ms, wall_ms] = [run.cpu, run.wall].map(milliseconds);
         Self {
             name: run.test.clone(),
             verdict: run.verdict,
             cpu_ms,
             wall_ms,
             memory_kib: run.memory_kib,
+            remembered: run.is_remembered,
         }
     }
 }

@@ -1,13 +1,39 @@
-//! A failure's reason and clues in words, with the program as the unspoken subject.
+//! Reasons, clues and surprises in words, with the program as the unspoken subject.
 
 use knight_gen::support::terminal::shown;
 
-use crate::evaluate::{Clue, Reason};
+use super::mapping::rounded;
+use crate::evaluate::{Clue, Reason, Surprise};
 use crate::run::quoted_start;
 use crate::sandbox::PRIVATE_MIB;
+use crate::verdict::Verdict;
 
 pub fn message(reason: &Reason, clues: &[Clue]) -> String {
     clues.iter().fold(of_reason(reason), |message, clue| message + &of_clue(clue, reason))
+}
+
+/// `folder` is where the submission lies.
+pub fn of_surprise(surprise: &Surprise, folder: &str) -> String {
+    let on =
+        |part: &Option<String>| part.as_ref().map_or(String::new(), |part| format!(" on {part}"));
+    match surprise {
+        Surprise::Verdicts { got, scope } => {
+            let got: Vec<_> = got.iter().map(Verdict::to_string).collect();
+            let got = if got.is_empty() { "no run".to_owned() } else { got.join(" and ") };
+            format!("{got}{} in {folder}", on(scope))
+        }
+        Surprise::Score { got, wanted: (least, most), group } => {
+            let [got, least, most] = [*got, *least, *most].map(rounded);
+            let wanted =
+                if least == most { format!("{least}") } else { format!("{least} to {most}") };
+            format!("the score {got}{}, and not {wanted}", on(group))
+        }
+        Surprise::BestScore => format!("the best score in {folder}"),
+        Surprise::Message(text) => format!("the output validator never says {text:?}"),
+        Surprise::Margin(factor) => {
+            format!("under {factor} times the time limit, so no limit keeps both margins")
+        }
+    }
 }
 
 fn of_reason(reason: &Reason) -> String {
@@ -44,6 +70,7 @@ fn of_reason(reason: &Reason) -> String {
         Reason::Rejected(said) => {
             format!("was rejected by the output validator{}", quoted_start(said))
         }
+        Reason::Partial(said) => format!("got only some of the points{}", quoted_start(said)),
     }
 }
 
@@ -59,6 +86,15 @@ fn of_clue(clue: &Clue, reason: &Reason) -> String {
             ", though its output was right; it must end with exit code 0".to_owned()
         }
         Clue::Refused(refusal) => format!("; {refusal}"),
+        Clue::MayNotWrite(name) => {
+            format!("; it tried to write {name:?}, but the problem has no allow_file_writing")
+        }
+        Clue::NamedFiles { input, output } => {
+            let [input, output] = [(input, "input"), (output, "output")]
+                .map(|(file, stream)| file.clone().unwrap_or(format!("standard {stream}")));
+            format!("; on this problem it must read {input} and write {output}")
+        }
+        Clue::NotInContestForm(form) => format!("; the limit may be set for {form}"),
         Clue::Withheld { folder, variable } => {
             format!("; {} is left out of {variable}, as it holds tests or solutions", shown(folder))
         }

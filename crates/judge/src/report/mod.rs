@@ -5,19 +5,23 @@ mod html;
 mod junit;
 mod mapping;
 mod message;
+mod problems;
 mod recognise;
 mod schema;
 mod spreadsheet;
+mod table;
 mod terminal;
+mod time_limit;
 mod wording;
 
 pub use html::render as html;
 pub use junit::render as junit;
 pub use mapping::{Addition, Heading, Results, Role, Saved, Work};
 pub use recognise::is_report;
-pub use schema::{Report, SolutionEntry};
+pub use schema::{Report, SolutionEntry, TimeLimit};
 pub use spreadsheet::render as csv;
 pub use terminal::render as terminal;
+pub use time_limit::BoundingRun;
 
 pub fn json(report: &Report) -> anyhow::Result<Vec<u8>> {
     Ok((serde_json::to_string_pretty(report)? + "\n").into())

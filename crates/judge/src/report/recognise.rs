@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::spreadsheet::HEADER;
+use super::spreadsheet::header;
 
 /// Each format shows what it is within this many bytes.
 const START_BYTES: u64 = 64 << 10;
@@ -35,7 +35,9 @@ fn is_junit(start: &str) -> bool {
 fn is_csv(start: &str) -> bool {
     let whole_lines = &start[..start.rfind('\n').map_or(0, |end| end + 1)];
     let mut sheet = csv::Reader::from_reader(whole_lines.as_bytes());
-    sheet.headers().is_ok_and(|header| header.iter().eq(HEADER))
+    let ours = [(false, false), (false, true), (true, false), (true, true)]
+        .map(|(scores, remembered)| header(scores, remembered));
+    sheet.headers().is_ok_and(|own| ours.iter().any(|header| own == header))
         && sheet.records().all(|row| row.is_ok())
 }
 

@@ -30,13 +30,55 @@ pub struct Report {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) unchecked: Vec<String>,
     pub(super) faults: Vec<String>,
+    pub(super) time_limit: Option<TimeLimit>,
     pub(super) passed_over: Vec<PassedOver>,
     pub(super) added_tests: Vec<AddedTest>,
     pub(super) test_names: Vec<String>,
     pub(super) solutions: Vec<SolutionEntry>,
+    /// Where several were verified. The lists above then hold the entries of all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) problems: Vec<ProblemEntry>,
     /// For an error that came after the verdicts, which still stand.
     #[serde(skip)]
     pub(super) trouble: Exit,
+}
+
+#[derive(Serialize)]
+pub struct ProblemEntry {
+    pub(super) problem: String,
+    pub(super) ok: bool,
+    /// Why it could not be verified.
+    pub(super) error: Option<String>,
+    pub(super) tests: usize,
+    pub(super) time_limit: Option<TimeLimit>,
+    #[serde(skip)]
+    pub(super) report: Option<Report>,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct TimeLimit {
+    pub(super) ms: u64,
+    pub(super) inferred: bool,
+    pub(super) slowest_accepted: Option<TimedRun>,
+    pub(super) fastest_too_slow: Option<TimedRun>,
+    /// What a setter should know about its margins.
+    #[serde(skip)]
+    pub(super) notes: Vec<String>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct TimedRun {
+    pub(super) path: String,
+    pub(super) test: String,
+    pub(super) cpu_ms: f64,
+    pub(super) stopped: bool,
+}
+
+#[derive(Clone, Serialize)]
+pub struct GroupEntry {
+    pub(super) name: String,
+    pub(super) verdict: Option<Verdict>,
+    pub(super) score: f64,
 }
 
 #[derive(Serialize)]
@@ -59,6 +101,9 @@ pub struct SolutionEntry {
     pub(super) reason: Option<String>,
     pub(super) cases: usize,
     pub(super) passed: usize,
+    pub(super) score: Option<f64>,
+    pub(super) best_score: Option<f64>,
+    pub(super) groups: Vec<GroupEntry>,
     pub(super) time_limit_ms: Option<u64>,
     pub(super) memory_limit_mib: Option<u64>,
     pub(super) build_note: Option<String>,
@@ -82,6 +127,7 @@ pub struct SolutionEntry {
 pub struct Expectation {
     pub(super) folder: String,
     pub(super) met: Option<bool>,
+    pub(super) surprise: Option<String>,
 }
 
 #[derive(Clone, Serialize)]
@@ -91,6 +137,7 @@ pub struct TestRun {
     pub(super) cpu_ms: f64,
     pub(super) wall_ms: f64,
     pub(super) memory_kib: u64,
+    pub(super) remembered: bool,
 }
 
 #[derive(Clone, Serialize)]
@@ -115,6 +162,18 @@ pub struct FailureEntry {
 }
 
 impl Report {
+    /// The report of each problem: this one, unless it joins several.
+    pub(super) fn parts(&self) -> Vec<&Self> {
+        match self.problems.is_empty() {
+            true => vec![self],
+            false => self.problems.iter().filter_map(|problem| problem.report.as_ref()).collect(),
+        }
+    }
+
+    pub(super) fn has_scores(&self) -> bool {
+        self.solutions.iter().any(|solution| solution.score.is_some())
+    }
+
     pub fn exit(&self) -> Exit {
         let of_solution = |solution: &SolutionEntry| match solution.trouble {
             Some(_) if solution.is_skipped() => Exit::Done,
@@ -142,6 +201,10 @@ impl SolutionEntry {
         self.expectation
             .as_ref()
             .map_or(self.verdict == Some(Verdict::AC), |expected| expected.met == Some(true))
+    }
+
+    pub fn is_remembered(&self) -> bool {
+        self.tests.iter().any(|run| run.remembered)
     }
 
     pub fn slowest_ms(&self) -> Option<f64> {

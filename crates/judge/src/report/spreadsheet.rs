@@ -2,23 +2,47 @@
 
 use anyhow::Result;
 
-use super::schema::Report;
+use super::schema::{Report, SolutionEntry};
 
 /// Without it, Excel reads the file in the system's old code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-pub const HEADER: [&str; 8] =
+const HEADER: [&str; 8] =
     ["solution", "language", "verdict", "passed", "tests", "slowest_ms", "memory_kib", "hint"];
+
+/// The last columns are there only if some row has use for them.
+pub fn header(has_scores: bool, has_remembered: bool) -> Vec<&'static str> {
+    let scores = if has_scores { &["score", "best_score"][..] } else { &[] };
+    [&HEADER, scores, has_remembered.then_some("remembered").as_slice()].concat()
+}
 
 pub fn render(report: &Report) -> Result<Vec<u8>> {
     let mut sheet = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .from_writer(Vec::from(BYTE_ORDER_MARK));
-    sheet.write_record(HEADER)?;
-    for solution in &report.solutions {
-        let texts = [solution.name(), solution.language_name(), solution.label()].map(as_text);
-        let numbers =
-            (solution.passed, report.test_names.len(), solution.slowest_ms(), solution.peak_kib());
-        sheet.serialize((texts, numbers, as_text(solution.gist())))?;
+    let (has_scores, has_remembered) =
+        (report.has_scores(), report.solutions.iter().any(SolutionEntry::is_remembered));
+    sheet.write_record(header(has_scores, has_remembered))?;
+    for part in report.parts() {
+        for solution in &part.solutions {
+            let texts = [solution.name(), solution.language_name(), solution.label()].map(as_text);
+            let numbers = (
+                solution.passed,
+                part.test_names.len(),
+                solution.slowest_ms(),
+                solution.peak_kib(),
+            );
+            let scores =
+                [solution.score, solution.best_score].map(|score| score.map(|it| it.to_string()));
+            let scores = if has_scores { &scores[..] } else { &[] };
+            let remembered = has_remembered.then(|| solution.is_remembered());
+            sheet.serialize((
+                texts,
+                numbers,
+                as_text(solution.gist()),
+                scores,
+                remembered.as_slice(),
+            ))?;
+        }
     }
     Ok(sheet.into_inner()?)
 }

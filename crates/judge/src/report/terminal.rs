@@ -1,26 +1,21 @@
 //! The report for a terminal. Colour only repeats what the words say.
 
 use anstyle::{AnsiColor, Style};
-use comfy_table::{CellAlignment, Table, presets};
 use knight_core::{Diagram, counted};
 use knight_gen::support::terminal::printable;
 
 use super::excerpt::{self, DiffLine};
-use super::schema::{CommandName, FailureEntry, Report, SolutionEntry};
+use super::schema::{CommandName, FailureEntry, ProblemEntry, Report, SolutionEntry, TimeLimit};
+use super::table::{TITLE, styled, table};
 use crate::verdict::Verdict;
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
 const BAD: Style = AnsiColor::Red.on_default().bold();
-const TITLE: Style = Style::new().bold();
 const LIST_LINES: usize = 8;
 const INPUT_LINES: usize = 26;
 const SCREEN_WIDTH: usize = 80;
 /// With more solutions than this, only the table is shown.
 const MOST_IN_DETAIL: usize = 3;
-
-fn styled(style: Style, text: impl std::fmt::Display) -> String {
-    format!("{style}{text}{style:#}")
-}
 
 fn section(title: &str, lines: impl IntoIterator<Item = String>) -> String {
     let body: String =
@@ -35,7 +30,14 @@ fn listed(lines: impl Iterator<Item = String>) -> Vec<String> {
     )
 }
 
+fn tone(is_good: bool) -> Style {
+    if is_good { GOOD } else { BAD }
+}
+
 pub fn render(report: &Report) -> String {
+    if !report.problems.is_empty() {
+        return problems(report);
+    }
     let mut parts = vec![
         report.remarks().iter().map(|remark| format!("note: {remark}\n")).collect(),
         section(
@@ -70,7 +72,11 @@ pub fn render(report: &Report) -> String {
                     .take(if few { MOST_IN_DETAIL } else { 0 })
                     .map(|solution| detail(report, solution)),
             );
-            parts.extend([table(report), format!("{}\n", report.tally())]);
+            parts.extend([
+                solutions_table(report),
+                time_limit(report),
+                format!("{}\n", report.tally()),
+            ]);
         }
     }
     parts.retain(|part| !part.is_empty());
@@ -78,7 +84,7 @@ pub fn render(report: &Report) -> String {
 }
 
 fn label(solution: &SolutionEntry) -> String {
-    styled(if solution.is_as_wanted() { GOOD } else { BAD }, solution.label())
+    styled(tone(solution.is_as_wanted()), solution.label())
 }
 
 fn detail(report: &Report, solution: &SolutionEntry) -> String {
@@ -98,11 +104,12 @@ fn detail(report: &Report, solution: &SolutionEntry) -> String {
         ),
         (Some(failure), _) if is_search => format!("fails case {}", printable(&failure.test)),
         (Some(failure), _) => {
-            format!("fails test {}; {} passed", printable(&failure.test), report.score(solution))
+            format!("fails test {}; {} passed", printable(&failure.test), report.passed(solution))
         }
     };
+    let score = solution.score.map_or(String::new(), |_| format!("; score {}", solution.points()));
     let mut head = format!(
-        "{}  {} ({}): {summary}\n",
+        "{}  {} ({}): {summary}{score}\n",
         label(solution),
         solution.name(),
         solution.language_name()
@@ -113,7 +120,7 @@ fn detail(report: &Report, solution: &SolutionEntry) -> String {
         solution.failure.iter().flat_map(FailureEntry::sentences).map(|sentence| sentence + "\n"),
     );
 
-    let mut parts = vec![head];
+    let mut parts = vec![head, groups(solution)];
     parts.extend(solution.compile_error.as_ref().map(|errors| format!("{errors}\n")));
     parts.extend(solution.failure.iter().flat_map(evidence));
     parts.extend(
@@ -166,44 +173,61 @@ fn diff_line(line: &DiffLine) -> String {
     )
 }
 
-fn table(report: &Report) -> String {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING);
-    table.set_header(["solution", "language", "verdict", "passed", "slowest", "memory", "hint"]);
-    let shown: Vec<&SolutionEntry> =
-        report.solutions.iter().filter(|solution| !solution.is_interrupted()).collect();
-    for solution in &shown {
-        let (name, gist) = (solution.name(), excerpt::line(&solution.gist()));
-        // Marked, and coloured once the table is laid out. Names have this mark escaped.
-        let verdict = format!("\u{200b}{}\u{200b}", solution.label());
-        table.add_row([
-            name,
+fn solutions_table(report: &Report) -> String {
+    let mut header = vec!["solution", "language", "verdict", "passed", "slowest", "memory", "hint"];
+    header.splice(3..3, report.has_scores().then_some("score"));
+    let row = |solution: &SolutionEntry| {
+        let mut cells = vec![
+            solution.name(),
             solution.language_name(),
-            verdict,
-            report.score(solution),
+            solution.label(),
+            report.passed(solution),
             solution.slowest(),
             solution.peak(),
-            gist,
-        ]);
+            excerpt::line(&solution.gist()),
+        ];
+        cells.splice(3..3, report.has_scores().then(|| solution.points()));
+        (cells, tone(solution.is_as_wanted()))
+    };
+    let shown = report.solutions.iter().filter(|solution| !solution.is_interrupted());
+    table(&header, 2, shown.map(row).collect())
+}
+
+fn time_limit(report: &Report) -> String {
+    let lines = report
+        .time_limit
+        .iter()
+        .flat_map(TimeLimit::lines)
+        .filter(|_| report.command == CommandName::Verify);
+    lines.map(|(title, text)| format!("{title:16}  {text}\n")).collect()
+}
+
+fn problems(report: &Report) -> String {
+    let mut parts = Vec::new();
+    for problem in &report.problems {
+        parts.push(format!("{}\n", styled(TITLE, format!("== {}", printable(&problem.problem)))));
+        parts.extend(problem.report.as_ref().map(render));
+        parts.extend(
+            problem
+                .error
+                .as_ref()
+                .map(|error| error.lines().map(|line| printable(line) + "\n").collect()),
+        );
     }
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
-        column.set_cell_alignment(if (3..6).contains(&index) {
-            CellAlignment::Right
-        } else {
-            CellAlignment::Left
-        });
-    }
-    let mut lines = table.lines();
-    let header = styled(TITLE, lines.next().unwrap_or_default().trim_end());
-    let rows = lines.zip(shown).map(|(line, solution)| {
-        format!(
-            "{}\n",
-            line.trim_end()
-                .replace(&format!("\u{200b}{}\u{200b}", solution.label()), &label(solution))
-        )
-    });
-    format!("{header}\n{}", rows.collect::<String>())
+    let rows = report.problems.iter().map(|problem| (problem.cells().into(), tone(problem.ok)));
+    parts.push(table(&ProblemEntry::COLUMNS, 1, rows.collect()));
+    parts.push(format!("{}\n", report.tally_of_problems()));
+    parts.join("\n")
+}
+
+fn groups(solution: &SolutionEntry) -> String {
+    let names: Vec<_> = solution.groups.iter().map(|group| printable(&group.name)).collect();
+    let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+    let lines = names.iter().zip(&solution.groups);
+    section(
+        "Groups",
+        lines.map(|(name, group)| format!("{name:width$}  {:7}  {}", group.label(), group.score)),
+    )
 }
 
 fn hardening(report: &Report) -> Vec<String> {

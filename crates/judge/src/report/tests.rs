@@ -20,7 +20,17 @@ fn judged(reason: Option<Reason>) -> Evaluation {
     let verdicts = [Verdict::AC, reason.as_ref().map_or(Verdict::AC, Reason::verdict)];
     let run = |verdict| {
         let cpu = Duration::from_micros(1500);
-        Measurement { test: "t".into(), verdict, cpu, wall: cpu, memory_kib: 2048 }
+        Measurement {
+            test: "t".into(),
+            verdict,
+            cpu,
+            wall: cpu,
+            memory_kib: 2048,
+            was_stopped: false,
+            is_remembered: false,
+            points: None,
+            message: String::new(),
+        }
     };
     let failure = |reason| Failure {
         found: test("1 2 3", "6"),
@@ -35,21 +45,28 @@ fn judged(reason: Option<Reason>) -> Evaluation {
         hint: None,
         diagram: None,
     };
-    Evaluation::Judged(Judged {
+    Evaluation::Judged(Box::new(Judged {
+        language: "Fake".into(),
+        score: None,
         limits: TaskLimits::default().of(&LANGUAGE),
         build_note: None,
         is_on_given_tests: true,
         cases: 2,
         runs: verdicts.map(run).into(),
         failure: reason.map(failure).map(Box::new),
-    })
+    }))
 }
 
 fn report(work: Work, evaluations: &[Evaluation]) -> Report {
     let entry =
         |evaluation| SolutionEntry::new("a.c".as_ref(), Some(&LANGUAGE), evaluation, Role::Tested);
     Report::from(Results {
-        heading: Heading { problem: "sum".into(), is_contained: true, notes: Vec::new() },
+        heading: Heading {
+            problem: "sum".into(),
+            is_contained: true,
+            notes: Vec::new(),
+            time_limit: TimeLimit::default(),
+        },
         work,
         tests: TestSet { tests: vec![test("t", ""); 2], ..TestSet::default() },
         passed_over: Vec::new(),

@@ -4,8 +4,10 @@ use knight_core::counted;
 use knight_gen::support::terminal::printable;
 
 use super::excerpt;
-use super::schema::{CommandName, FailureEntry, Report, SolutionEntry};
-use crate::verdict::Verdict::{self, *};
+use super::schema::{
+    CommandName, FailureEntry, GroupEntry, ProblemEntry, Report, SolutionEntry, TimeLimit, TimedRun,
+};
+use crate::verdict::Verdict::*;
 
 const UNSTEADY: &str = "It does not always do the same on this input: look for a variable that is never set, \
     an index out of bounds, or randomness.";
@@ -26,15 +28,41 @@ impl Report {
             counted(self.solutions.len(), "solution"),
             counts.collect::<Vec<_>>().join(", ")
         );
-        let rest = match &self.unchecked[..] {
-            [] => String::new(),
-            parts => format!("; not checked: {}", printable(&parts.join(", "))),
-        };
-        match self.solutions.iter().filter(|s| s.verdict.is_some() && !s.is_as_wanted()).count() {
-            _ if self.command != CommandName::Verify => tally,
-            0 => format!("{tally}; no unexpected verdict{rest}"),
-            count => format!("{tally}; {}{rest}", counted(count, "unexpected verdict")),
+        if self.command != CommandName::Verify {
+            return tally;
         }
+        let outcome = match self.count_unexpected() {
+            0 => "no unexpected verdict".to_owned(),
+            count => counted(count, "unexpected verdict"),
+        };
+        let gaps = self.gaps();
+        format!("{tally}; {outcome}{}{gaps}", if gaps.is_empty() { "" } else { "; " })
+    }
+
+    fn count_unexpected(&self) -> usize {
+        self.solutions.iter().filter(|it| it.verdict.is_some() && !it.is_as_wanted()).count()
+    }
+
+    /// What `verify` did not check, if anything.
+    fn gaps(&self) -> String {
+        let skipped = self.solutions.iter().filter(|solution| solution.is_skipped()).count();
+        let skipped = (skipped > 0).then(|| counted(skipped, "submission"));
+        match skipped.into_iter().chain(self.unchecked.iter().cloned()).collect::<Vec<_>>()[..] {
+            [] => String::new(),
+            ref parts => format!("not checked: {}", printable(&parts.join(", "))),
+        }
+    }
+
+    /// Such as "3 problems: 2 ok, 1 failed".
+    pub fn tally_of_problems(&self) -> String {
+        let (all, ok) =
+            (self.problems.len(), self.problems.iter().filter(|problem| problem.ok).count());
+        let failed = if ok < all { format!(", {} failed", all - ok) } else { String::new() };
+        let gaps = match self.parts().iter().filter(|part| !part.gaps().is_empty()).count() {
+            0 => String::new(),
+            count => format!("; not checked: parts of {}", counted(count, "problem")),
+        };
+        format!("{}: {ok} ok{failed}{gaps}", counted(all, "problem"))
     }
 
     /// What the reader should know beside the verdicts.
@@ -43,6 +71,20 @@ impl Report {
         remarks.extend(
             (!self.sandbox).then(|| "no sandbox: programs ran with limits only".to_owned()),
         );
+        if self.command != CommandName::Verify
+            && let Some(limit) = self.time_limit.as_ref().filter(|it| it.inferred)
+        {
+            remarks.push(format!(
+                "the package's submissions set the time limit: {}",
+                limit.in_words()
+            ));
+        }
+        if self.solutions.iter().any(SolutionEntry::is_remembered) {
+            remarks.push(
+                "* marks results remembered from an earlier verify; --fresh runs them again"
+                    .to_owned(),
+            );
+        }
         let unfinished = self.solutions.iter().filter(|solution| solution.is_interrupted()).count();
         remarks.extend(
             (unfinished > 0)
@@ -52,15 +94,87 @@ impl Report {
     }
 
     /// Such as "97/100".
-    pub fn score(&self, solution: &SolutionEntry) -> String {
+    pub fn passed(&self, solution: &SolutionEntry) -> String {
         match solution.verdict {
             None => String::new(),
-            Some(_) => format!("{}/{}", solution.passed, self.test_names.len().max(solution.cases)),
+            Some(_) => {
+                let mark = if solution.is_remembered() { "*" } else { "" };
+                format!("{mark}{}/{}", solution.passed, self.test_names.len().max(solution.cases))
+            }
         }
     }
 }
 
+impl ProblemEntry {
+    pub const COLUMNS: [&str; 8] = [
+        "problem",
+        "result",
+        "tests",
+        "solutions",
+        "time limit",
+        "slowest accepted",
+        "fastest too slow",
+        "remark",
+    ];
+
+    pub fn label(&self) -> &'static str {
+        if self.ok { "ok" } else { "failed" }
+    }
+
+    /// Its row under [`Self::COLUMNS`].
+    pub fn cells(&self) -> [String; 8] {
+        let (report, limit) = (self.report.as_ref(), self.time_limit.as_ref());
+        let time = |run: Option<&TimedRun>| run.map(TimedRun::in_words);
+        [
+            Some(printable(&self.problem)),
+            Some(self.label().to_owned()),
+            report.map(|_| self.tests.to_string()),
+            report.map(|report| report.solutions.len().to_string()),
+            limit.map(TimeLimit::in_words),
+            time(limit.and_then(|limit| limit.slowest_accepted.as_ref())),
+            time(limit.and_then(|limit| limit.fastest_too_slow.as_ref())),
+            Some(excerpt::line(&self.remark())),
+        ]
+        .map(Option::unwrap_or_default)
+    }
+
+    pub fn remark(&self) -> String {
+        let Some(report) = &self.report else {
+            return printable(self.error.as_deref().unwrap_or_default());
+        };
+        let unjudged =
+            report.solutions.iter().filter(|it| it.verdict.is_none() && !it.is_skipped()).count();
+        let counts = [
+            (report.faults.len(), "fault"),
+            (report.count_unexpected(), "unexpected verdict"),
+            (unjudged, "unjudged submission"),
+        ];
+        let counts = counts
+            .into_iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, what)| counted(count, what));
+        counts
+            .chain(Some(report.gaps()).filter(|gaps| !gaps.is_empty()))
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
+}
+
+impl GroupEntry {
+    pub fn label(&self) -> String {
+        self.verdict.map_or("skipped".to_owned(), |verdict| verdict.to_string())
+    }
+}
+
 impl SolutionEntry {
+    /// Such as "40/100". Empty on a problem without scores.
+    pub fn points(&self) -> String {
+        match (self.score, self.best_score) {
+            (Some(score), Some(best)) => format!("{score}/{best}"),
+            (score, _) => score.map_or(String::new(), |score| score.to_string()),
+        }
+    }
+
     pub fn name(&self) -> String {
         printable(&self.path)
     }
@@ -87,19 +201,7 @@ impl SolutionEntry {
 
     /// How it differs from what its folder in a package promises, if it does.
     pub fn surprise(&self) -> Option<String> {
-        let expectation =
-            self.expectation.as_ref().filter(|expectation| expectation.met == Some(false))?;
-        let mut got: Vec<Verdict> =
-            self.tests.iter().map(|run| run.verdict).filter(|&verdict| verdict != AC).collect();
-        got.sort_by_key(|&verdict| verdict as u8);
-        got.dedup();
-        let got =
-            got.iter().map(Verdict::to_string).reduce(|all, next| format!("{all} and {next}"));
-        Some(format!(
-            "unexpected: {} in {}",
-            got.unwrap_or(self.label()),
-            printable(&expectation.folder)
-        ))
+        Some(format!("unexpected: {}", printable(self.expectation.as_ref()?.surprise.as_ref()?)))
     }
 
     /// The most useful thing to say in one line.

@@ -12,8 +12,9 @@ impl<F: Fn(&Invocation) -> Result<Execution> + Sync> Runner for F {
     }
 }
 
-pub fn helper<'a>(run: impl Fn(&Invocation) -> Execution + Sync + 'a) -> Helper<'a> {
-    Helper { path: "helper.c".into(), runner: Box::new(move |call: &Invocation| Ok(run(call))) }
+pub fn helper<'a>(run: impl Fn(&Invocation) -> Execution + Send + Sync + 'a) -> Helper<'a> {
+    let runner = Box::new(move |call: &Invocation| Ok(run(call)));
+    Helper { path: "helper.c".into(), runner, identity: String::new(), is_muted: false }
 }
 
 /// A run that took nothing, printed `output` and ended with `code`.

@@ -1,27 +1,37 @@
 //! A program that serves the judge: a validator, a generator or a reference.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use knight_gen::support::files::MAX_TEST_MIB;
 use knight_gen::support::terminal::{printable, shown};
 
-use super::{Execution, Folders, FreshRunner, Invocation, Runner};
-use crate::build::{Builder, Built, Profile, SourceTree};
+use super::{Execution, Folders, FreshRunner, Invocation, Runner, WorkingFolder};
+use crate::build::{Builder, Built, Profile, Reach, SourceTree};
 use crate::error::{Error, Result};
 use crate::sandbox::{Concurrency, JobLimits, Stop};
 
+pub const HELPER_TIME: Duration = Duration::from_secs(60);
 const LIMITS: JobLimits = JobLimits {
-    cpu: Duration::from_secs(60),
-    wall: Duration::from_secs(60),
+    cpu: HELPER_TIME,
+    wall: HELPER_TIME,
     memory_kib: 2 << 20,
     output_bytes: MAX_TEST_MIB << 20,
 };
+pub const WITHHELD: &str = "its words are not shown, as it uses a file from outside the contest";
 const SHOWN_ERROR_LINES: usize = 10;
+
+/// A folder with only the program's own files, which it may change.
+static PLAIN_FOLDER: LazyLock<WorkingFolder> = LazyLock::new(WorkingFolder::default);
 
 pub struct Helper<'a> {
     pub path: PathBuf,
-    pub runner: Box<dyn Runner + 'a>,
+    pub runner: Box<dyn Runner + Send + 'a>,
+    /// See [`crate::build::ProgramInfo::identity`].
+    pub identity: String,
+    /// It has a file from outside the contest, so nothing that it says may be shown.
+    pub is_muted: bool,
 }
 
 impl<'a> Helper<'a> {
@@ -33,10 +43,12 @@ impl<'a> Helper<'a> {
     ) -> Result<Self> {
         let context = format!("cannot build {}", shown(&tree.path));
         match builder.build(tree, Profile::Release).map_err(|error| error.within(&context))? {
-            Built::Ready(program) => {
-                let runner = Box::new(FreshRunner { sandbox: &builder.sandbox, program });
-                Ok(Self { path: tree.path.clone(), runner })
-            }
+            Built::Ready(program) => Ok(Self {
+                path: tree.path.clone(),
+                identity: program.info.identity.clone(),
+                is_muted: tree.reach == Reach::Beyond,
+                runner: Box::new(FreshRunner { sandbox: &builder.sandbox, program }),
+            }),
             Built::Rejected(errors) => {
                 let start: Vec<_> = errors.messages.lines().take(SHOWN_ERROR_LINES).collect();
                 Err(blame(format!("{context}:\n{}", start.join("\n"))))
@@ -53,32 +65,47 @@ impl<'a> Helper<'a> {
         self.runner.run(&Self::invocation(arguments, input, folders))
     }
 
+    /// Whether a package means it by `name`.
+    pub fn is_called(&self, name: &str) -> bool {
+        [self.path.file_name(), self.path.file_stem()].contains(&Some(name.as_ref()))
+    }
+
+    /// How it came to a bad end, for an error's message.
+    pub fn ending(&self, run: &Execution) -> String {
+        let how = match run.facts.stopped {
+            Some(Stop::Deadlock) => "waited for input that could not come".to_owned(),
+            Some(limit) => {
+                format!("was stopped at its {} limit", format!("{limit:?}").to_lowercase())
+            }
+            None => run.facts.end.to_string(),
+        };
+        let refusal = run.facts.refusal().filter(|_| !self.is_muted);
+        let refusal = refusal.map_or(String::new(), |refusal| format!("; {refusal}"));
+        let last_line = run.facts.stderr.lines().next_back().unwrap_or_default();
+        format!("it {how}{refusal}{}", quoted_start(self.shown(last_line)))
+    }
+
+    /// What it said, if that may be shown.
+    pub fn shown<'b>(&self, words: &'b str) -> &'b str {
+        if self.is_muted && !words.is_empty() { WITHHELD } else { words }
+    }
+
     /// A run under a helper's limits.
     pub fn invocation<'b>(
         arguments: &'b [String],
         input: &'b [u8],
         folders: Option<Folders<'b>>,
     ) -> Invocation<'b> {
-        let concurrency = Concurrency::Shared;
-        Invocation { input, arguments, limits: LIMITS, concurrency, folders, partner: None }
-    }
-}
-
-impl Execution {
-    /// How a helper came to a bad end, for an error's message.
-    pub fn ending(&self) -> String {
-        let how = match self.facts.stopped {
-            Some(Stop::Deadlock) => "waited for input that could not come".to_owned(),
-            Some(limit) => {
-                format!("was stopped at its {} limit", format!("{limit:?}").to_lowercase())
-            }
-            None => self.facts.end.to_string(),
-        };
-        let refusal = self.facts.refusal().map_or(String::new(), |refusal| format!("; {refusal}"));
-        format!(
-            "it {how}{refusal}{}",
-            quoted_start(self.facts.stderr.lines().next_back().unwrap_or_default())
-        )
+        let (concurrency, working) = (Concurrency::Shared, &*PLAIN_FOLDER);
+        Invocation {
+            input,
+            arguments,
+            limits: LIMITS,
+            concurrency,
+            working,
+            folders,
+            partner: None,
+        }
     }
 }
 

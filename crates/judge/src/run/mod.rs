@@ -6,10 +6,10 @@ mod fresh;
 mod helper;
 mod pool;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use fresh::{FreshRunner, Prepared};
-pub use helper::{Helper, quoted_start};
+pub use helper::{HELPER_TIME, Helper, WITHHELD, quoted_start};
 pub use pool::JobPool;
 
 use crate::error::{Result, fail};
@@ -30,6 +30,7 @@ pub struct Invocation<'a> {
     pub arguments: &'a [String],
     pub limits: JobLimits,
     pub concurrency: Concurrency,
+    pub working: &'a WorkingFolder,
     pub folders: Option<Folders<'a>>,
     /// With one, the two programs read each other's output, and `input` is not used.
     pub partner: Option<Partner<'a>>,
@@ -43,6 +44,17 @@ pub struct Partner<'a> {
     pub good_end: End,
     /// Whether to keep the end of the dialogue, which slows it down.
     pub records: bool,
+}
+
+/// What a run finds in its working folder beside the program's own files, and may do there.
+#[derive(Clone, Debug, Default)]
+pub struct WorkingFolder {
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    /// The file that holds the input, in place of standard input.
+    pub input_file: Option<String>,
+    /// The file to write, in place of standard output.
+    pub output_file: Option<String>,
+    pub is_read_only: bool,
 }
 
 /// One line of a dialogue.

@@ -4,6 +4,7 @@
 //! help with the tests of those that are left.
 
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize, Ordering::SeqCst};
 use std::thread::{self, Scope};
 
@@ -38,12 +39,29 @@ impl JobPool {
         items: &[T],
         step: impl Fn(&T) -> R + Sync,
     ) -> Vec<R> {
-        let results: Vec<_> = items.iter().map(|_| std::sync::OnceLock::new()).collect();
+        let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
         self.spread(items.len(), |index| {
             results[index].get_or_init(|| step(&items[index]));
             ControlFlow::Continue(())
         });
         results.into_iter().filter_map(|result| result.into_inner()).collect()
+    }
+
+    /// The results of both steps, which run at once if a job is free.
+    pub fn join<A: Send + Sync, B: Send + Sync>(
+        &self,
+        one: impl Fn() -> A + Sync,
+        other: impl Fn() -> B + Sync,
+    ) -> (A, B) {
+        let (first, second) = (OnceLock::new(), OnceLock::new());
+        self.spread(2, |index| {
+            match index {
+                0 => drop(first.set(one())),
+                _ => drop(second.set(other())),
+            }
+            ControlFlow::Continue(())
+        });
+        first.into_inner().zip(second.into_inner()).expect("no step breaks")
     }
 }
 

@@ -17,7 +17,7 @@ pub struct JobLimits {
     /// For CPU time and sleep together. Waiting for a core or for the judge does not count.
     pub wall: Duration,
     pub memory_kib: u64,
-    /// For standard output, and for each file in [`Job::folder`].
+    /// For standard output. A file may be this large or, if that is more, [`PRIVATE_MIB`].
     pub output_bytes: u64,
 }
 
@@ -26,8 +26,12 @@ pub struct Job {
     pub argv: Vec<String>,
     /// The whole environment, but for `HOME` and `TMPDIR`, which default to the private folder.
     pub env: Vec<(String, String)>,
-    /// A folder to work and write in, whose size is watched. Otherwise that is the private folder.
+    /// A folder to work in, whose size is watched. Otherwise that is the private folder.
     pub folder: Option<PathBuf>,
+    /// A folder in the cache, whose contents are copied to the working folder first.
+    pub working_files: Option<PathBuf>,
+    /// A file in the working folder that takes the place of standard output.
+    pub output_file: Option<String>,
     pub limits: JobLimits,
     /// It may start processes, as a compiler does. They are measured and killed together.
     pub forks: bool,

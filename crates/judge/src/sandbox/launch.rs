@@ -47,8 +47,8 @@ pub struct Rlimits([(Resource, Rlimit); 4]);
 
 impl Rlimits {
     pub fn of(job: &Job) -> Self {
-        let file_bytes =
-            if job.folder.is_some() { job.limits.output_bytes } else { PRIVATE_MIB << 20 };
+        let in_folder = if job.folder.is_some() { job.limits.output_bytes } else { 0 };
+        let file_bytes = in_folder.max(PRIVATE_MIB << 20);
         let wanted = [
             (Resource::Cpu, job.limits.cpu.as_secs() + 2),
             (Resource::Fsize, file_bytes + 1),

@@ -20,6 +20,7 @@ mod ulimits;
 mod usage;
 mod watch;
 pub mod worker;
+mod working_files;
 
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
@@ -38,6 +39,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use tempfile::TempDir;
 pub use ulimits::{inherited_cause, inherited_limits};
 pub use usage::disk_usage;
+pub use working_files::copy_contents;
 
 use crate::error::{Error, Exit, Result, fail};
 
@@ -130,6 +132,11 @@ impl Sandbox {
             self.hidden.lock().unwrap().extend(real);
             self.idle.lock().unwrap().clear();
         }
+    }
+
+    /// A new folder that workers can see, removed when dropped.
+    pub fn temporary(&self) -> Result<TempDir> {
+        Ok(TempDir::new_in(&self.scratch)?)
     }
 
     pub fn rules(&self, access: &Access) -> Result<Rules> {

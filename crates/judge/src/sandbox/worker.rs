@@ -14,6 +14,7 @@ use super::channel::{Channel, Containment, Order, Reply, Request, WorkerSetup};
 use super::kernel::Jail;
 use super::launch::{Launch, forbid_core_dumps};
 use super::watch::{Running, Seen, Watch};
+use super::working_files::{copy_contents, send_output};
 use super::{Facts, usage};
 
 /// The name under which the judge starts itself as a worker.
@@ -90,8 +91,20 @@ impl Worker {
         let job = &*request.job;
         let (errors, stderr) = io::pipe()?;
         let stderr = if job.builds { stdout.as_fd() } else { stderr.as_fd() };
-        let streams = [stdin.as_fd(), stdout.as_fd(), stderr];
+        let mut streams = [stdin.as_fd(), stdout.as_fd(), stderr];
+        let (nowhere, mut output) =
+            (job.output_file.as_ref().map(|_| discard()).transpose()?, None);
+        if let (Some(name), Some(nowhere)) = (&job.output_file, &nowhere) {
+            streams[1] = nowhere.as_fd();
+            output = Some((
+                job.folder.as_ref().unwrap_or(&private.path).join(name),
+                stdout.try_clone()?,
+            ));
+        }
         let launch = Launch { job, private: &private.path, streams };
+        if let Some(files) = &job.working_files {
+            copy_contents(files, launch.folder())?;
+        }
         let started = Instant::now();
         let pid = match (&jail, ruleset) {
             (None, _) => launch.uncontained()?,
@@ -106,7 +119,26 @@ impl Worker {
         let supervisor =
             jail.as_ref().and_then(|jail| jail.supervisor(request, &private.path, pid));
         let (stdout, seen) = (Some(files.swap_remove(1)), Seen::default());
-        Watch { request, running, supervisor, stdout, errors, channel, child_ended, private, seen }
-            .until_the_end()
+        let facts = Watch {
+            request,
+            running,
+            supervisor,
+            stdout,
+            errors,
+            channel,
+            child_ended,
+            private,
+            seen,
+        }
+        .until_the_end()?;
+        if let Some((file, stream)) = output {
+            // A missing file is an empty output, and the judge stops reading one that is too long.
+            let _ = send_output(&file, job.limits.output_bytes, stream);
+        }
+        Ok(facts)
     }
+}
+
+fn discard() -> io::Result<File> {
+    File::options().write(true).open("/dev/null")
 }

@@ -73,7 +73,7 @@ impl<'a> Cases<'a> {
             |how: String| Error::BadCall(format!("the generator failed with seed {seed}: {how}"));
         let run = generator.run(&[seed.to_string()], &[], None)?;
         if run.facts.end != End::Exited(0) {
-            return Err(failed(run.ending()));
+            return Err(failed(generator.ending(&run)));
         }
         let input = match &self.task.input_parser {
             Some(parser) => parser

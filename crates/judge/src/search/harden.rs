@@ -53,9 +53,15 @@ fn catches(
     sources: &[&SourceTree],
     tests: &[Test],
 ) -> Result<Vec<BTreeSet<usize>>> {
-    let plan = SweepPlan { inputs: Inputs::Given(tests), ends_at: &|_| false, on_run: &|| () };
+    let given = Vec::from_iter(tests);
+    let plan = SweepPlan {
+        inputs: Inputs::Given(&given),
+        ends_at: &|_| false,
+        memory: None,
+        on_run: &|| (),
+    };
     let runs = evaluator.pool.map(sources, |source| {
-        sweep(&prepare(evaluator, source)?, &evaluator.pool, &plan).map(|sweep| sweep.runs)
+        sweep(&prepare(evaluator, source)?, evaluator.pool, &plan).map(|sweep| sweep.runs)
     });
     let runs = runs.into_iter().collect::<Result<Vec<_>>>()?;
     let caught = |test: usize| {

@@ -33,8 +33,8 @@ impl StressSearch<'_> {
             self.cases.answered(name, input).map(Some)
         };
         let inputs = Inputs::New(self.max_cases.unwrap_or(usize::MAX), &make);
-        let plan = SweepPlan { inputs, ends_at: &|verdict| verdict != Verdict::AC, on_run };
-        let mut sweep = sweep(solution, &self.evaluator.pool, &plan)?;
+        let plan = SweepPlan::until_a_failure(inputs, on_run);
+        let mut sweep = sweep(solution, self.evaluator.pool, &plan)?;
         if let Some(find) = &mut sweep.find {
             if let Some(fault) = self.evaluator.validators.fault(&find.test)? {
                 refuse!("the generator made an invalid input. {fault}");

@@ -1,4 +1,6 @@
-//! A solution that comes with its problem, and the verdicts that are expected of it.
+//! A solution that comes with its problem, and what is expected of it.
+
+use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
@@ -8,7 +10,7 @@ use crate::verdict::Verdict;
 /// The four verdicts that the package format knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[allow(clippy::upper_case_acronyms, reason = "these are their names in the format")]
-pub(super) enum VerdictClass {
+pub enum VerdictClass {
     AC,
     WA,
     TLE,
@@ -16,8 +18,11 @@ pub(super) enum VerdictClass {
 }
 use VerdictClass::*;
 
+pub(super) const ANY: &[VerdictClass] = &[AC, WA, TLE, RTE];
+
 impl VerdictClass {
-    fn of(verdict: Verdict) -> Option<Self> {
+    /// `None` for `CE`.
+    pub fn of(verdict: Verdict) -> Option<Self> {
         match verdict {
             Verdict::AC => Some(AC),
             Verdict::WA => Some(WA),
@@ -28,52 +33,85 @@ impl VerdictClass {
     }
 }
 
-/// Every test's verdict must be permitted, and at least one must be required.
-#[derive(Clone)]
-pub(super) struct Expected {
-    pub permitted: Vec<VerdictClass>,
-    pub required: Vec<VerdictClass>,
-}
-
 pub struct Submission {
     pub source: SourceTree,
-    /// The name of its folder under `submissions/`.
+    /// The name of its folder under `submissions/`, or its tag.
     pub folder: String,
-    pub(super) rules: Vec<Expected>,
-    /// Whether what comes after its first wrong answer does not count.
-    pub(super) ends_at_wrong_answer: bool,
+    pub rules: Vec<Rule>,
+    pub overall: Option<Overall>,
+    /// It is held to what `verifyproblem` asks, which looks only at the verdict of the whole.
+    pub is_legacy: bool,
+}
+
+/// What is expected of the result as a whole.
+pub enum Overall {
+    /// One of these verdicts, where `None` is `CE`.
+    Verdict(Vec<Option<VerdictClass>>),
+    /// A score, but not the best one.
+    PartialScore,
+}
+
+/// What must hold on some tests.
+#[derive(Clone)]
+pub struct Rule {
+    /// `None` for all.
+    pub scope: Option<Scope>,
+    /// Every test's verdict is one of these.
+    pub permitted: Vec<VerdictClass>,
+    /// Unless this is empty, some test's verdict is one of these.
+    pub required: Vec<VerdictClass>,
+    /// The checker says this on some test.
+    pub message: Option<String>,
+    /// The least and the most that the whole scores, or each group in the scope.
+    pub score: Option<(f64, f64)>,
+    pub bound: Option<Bound>,
+}
+
+#[derive(Clone)]
+pub struct Scope {
+    /// As the package writes it.
+    pub name: String,
+    pub tests: BTreeSet<String>,
+    pub groups: BTreeSet<String>,
+}
+
+/// Which side of the time limit the times under a rule lie on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bound {
+    Below,
+    Above,
+}
+
+impl Rule {
+    /// On all tests. It bounds the time limit if it forbids `TLE`, or requires nothing else.
+    pub(super) fn new(permitted: &[VerdictClass], required: &[VerdictClass]) -> Self {
+        let bound = match required {
+            [TLE] => Some(Bound::Above),
+            _ => (!permitted.contains(&TLE)).then_some(Bound::Below),
+        };
+        let (permitted, required) = (permitted.into(), required.into());
+        Self { scope: None, permitted, required, message: None, score: None, bound }
+    }
+
+    pub fn covers(&self, test: &str) -> bool {
+        self.scope.as_ref().is_none_or(|scope| scope.tests.contains(test))
+    }
+
+    pub fn permits(&self, verdict: Verdict) -> bool {
+        VerdictClass::of(verdict).is_some_and(|class| self.permitted.contains(&class))
+    }
+
+    pub fn permits_all(&self) -> bool {
+        ANY.iter().all(|class| self.permitted.contains(class))
+    }
+
+    pub fn requires(&self, verdict: Verdict) -> bool {
+        VerdictClass::of(verdict).is_some_and(|class| self.required.contains(&class))
+    }
 }
 
 impl Submission {
-    fn permits(&self, verdict: Verdict) -> bool {
-        VerdictClass::of(verdict)
-            .is_some_and(|class| self.rules.iter().all(|rule| rule.permitted.contains(&class)))
-    }
-
-    fn is_required(rule: &Expected, verdict: Verdict) -> bool {
-        VerdictClass::of(verdict).is_some_and(|class| rule.required.contains(&class))
-    }
-
-    fn ends_at(&self, verdict: Verdict) -> bool {
-        self.ends_at_wrong_answer && verdict == Verdict::WA
-    }
-
-    /// Whether judging can stop at `verdict`: it is not permitted, or it is the time-out that
-    /// was required, and each further one would cost seconds.
-    pub fn is_settled_by(&self, verdict: Verdict) -> bool {
-        !self.permits(verdict)
-            || self.ends_at(verdict)
-            || (verdict == Verdict::TLE
-                && self.rules.iter().all(|rule| Self::is_required(rule, verdict)))
-    }
-
-    pub fn is_met_by(&self, verdicts: &[Verdict]) -> bool {
-        let mut parts = verdicts.split_inclusive(|&verdict| self.ends_at(verdict));
-        let verdicts = parts.next().unwrap_or_default();
-        verdicts.iter().all(|&verdict| self.permits(verdict))
-            && self
-                .rules
-                .iter()
-                .all(|rule| verdicts.iter().any(|&verdict| Self::is_required(rule, verdict)))
+    pub fn bounding(&self, bound: Bound) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().filter(move |rule| rule.bound == Some(bound))
     }
 }

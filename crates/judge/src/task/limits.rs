@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use knight_gen::BuiltInLimits;
-use knight_gen::package::StatedLimits;
+use knight_gen::package::{StatedLimits, Timing};
 
 use crate::build::language::Language;
 use crate::sandbox::{Concurrency, JobLimits};
@@ -18,23 +18,32 @@ pub struct TaskLimits {
     stated: StatedLimits,
     /// How many times as long a slow language may take.
     slow_factor: Option<u32>,
+    /// How the time limit stands to the submissions' times, unless the user gave it.
+    pub timing: Option<Timing>,
+    /// The time limit comes from those times.
+    pub is_inferred: bool,
 }
 
 impl From<BuiltInLimits> for TaskLimits {
     fn from(BuiltInLimits { time, slow_factor, memory_mib }: BuiltInLimits) -> Self {
         let stated =
             StatedLimits { time: Some(time), memory_mib: Some(memory_mib), output_mib: None };
-        Self { stated, slow_factor: Some(slow_factor) }
+        Self { stated, slow_factor: Some(slow_factor), ..Self::default() }
     }
 }
 
 impl TaskLimits {
     /// With a problem's own limits in place of these. Slow languages keep their extra time.
     pub(super) fn restated(self, own: StatedLimits) -> Self {
+        Self { stated: own, ..self }.or(self.stated)
+    }
+
+    /// With `defaults` for those that are not stated.
+    pub(super) fn or(self, defaults: StatedLimits) -> Self {
         let stated = StatedLimits {
-            time: own.time.or(self.stated.time),
-            memory_mib: own.memory_mib.or(self.stated.memory_mib),
-            output_mib: own.output_mib.or(self.stated.output_mib),
+            time: self.stated.time.or(defaults.time),
+            memory_mib: self.stated.memory_mib.or(defaults.memory_mib),
+            output_mib: self.stated.output_mib.or(defaults.output_mib),
         };
         Self { stated, ..self }
     }
@@ -43,12 +52,30 @@ impl TaskLimits {
     pub(super) fn overridden_by(self, given: StatedLimits) -> Self {
         Self {
             slow_factor: self.slow_factor.filter(|_| given.time.is_none()),
+            timing: self.timing.filter(|_| given.time.is_none()),
             ..self.restated(given)
         }
     }
 
+    /// The rules to infer the time limit by, if nobody gives one.
+    pub fn timing_to_infer(self) -> Option<Timing> {
+        self.timing.filter(|_| self.stated.time.is_none())
+    }
+
+    pub fn inferred(self, time: Duration) -> Self {
+        Self {
+            is_inferred: true,
+            ..self.restated(StatedLimits { time: Some(time), ..StatedLimits::default() })
+        }
+    }
+
+    /// For a language without extra time.
+    pub fn time(&self) -> Duration {
+        self.stated.time.unwrap_or(DEFAULT_TIME)
+    }
+
     /// One for each limit that nobody gives.
-    pub(super) fn notes(&self) -> Vec<String> {
+    pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
         if self.stated.time.is_none() {
             notes.push(format!(
@@ -66,7 +93,8 @@ impl TaskLimits {
     pub fn of(&self, language: &Language) -> Limits {
         let factor = self.slow_factor.filter(|_| language.slow).unwrap_or(1);
         Limits {
-            time: factor * self.stated.time.unwrap_or(DEFAULT_TIME),
+            time: factor * self.time(),
+            margin: 1.0,
             memory_mib: self.stated.memory_mib.unwrap_or(DEFAULT_MEMORY_MIB),
             output_mib: self.stated.output_mib.unwrap_or(DEFAULT_OUTPUT_MIB),
             output_is_stated: self.stated.output_mib.is_some(),
@@ -78,6 +106,8 @@ impl TaskLimits {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
     pub time: Duration,
+    /// A run may go on to this many times [`Self::time`], to show by how much it is too slow.
+    pub margin: f64,
     pub memory_mib: u64,
     pub output_mib: u64,
     /// The output limit is the problem's or the user's, and not a default.
@@ -97,9 +127,14 @@ impl Limits {
     /// Where to stop a program. Beside others it gets twice its time, which tells a run that they
     /// slowed down from one that is hopeless.
     pub fn enforced(self, concurrency: Concurrency) -> JobLimits {
+        let longest = self.time.mul_f64(self.margin.max(2.0));
         JobLimits {
-            cpu: if concurrency == Concurrency::Shared { 2 * self.time } else { self.time },
-            wall: 2 * self.time + Duration::from_millis(500),
+            cpu: if concurrency == Concurrency::Shared {
+                longest
+            } else {
+                self.time.mul_f64(self.margin)
+            },
+            wall: longest + Duration::from_millis(500),
             memory_kib: self.memory_mib << 10,
             output_bytes: self.output_mib << 20,
         }
@@ -113,6 +148,7 @@ mod tests {
     const OUTPUT: usize = 2 << 20;
     const LIMITS: Limits = Limits {
         time: Duration::from_secs(1),
+        margin: 1.0,
         memory_mib: 100,
         output_mib: 2,
         output_is_stated: true,

@@ -2,36 +2,62 @@
 //! folder or a package supplies them; nothing outside this module asks which it was.
 
 mod built_in;
+mod contest;
 mod expectation;
 mod icpc;
 mod limits;
+mod links;
 mod other_layouts;
 mod parts;
+mod polygon;
+mod scoring;
+mod test;
 mod test_set;
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf, absolute};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 pub use built_in::{names as built_in_names, spelled_as_folder};
-pub use expectation::Submission;
+pub use contest::{is_problem, problems_in};
+pub use expectation::{Bound, Overall, Rule, Submission, VerdictClass};
 use knight_gen::package::{Protocol, StatedLimits};
 use knight_gen::support::terminal::shown;
 pub use limits::{Limits, TaskLimits};
 pub use parts::{CaseMaker, Hinter, Illustrator, InputParser, Shrinker, Solver};
+pub use scoring::{
+    DefaultGrader, Grader, Group, Member, ScoreMode, Scoring, VerdictMode, Worth, is_same_score,
+    is_within,
+};
+pub use test::{Settings, Test};
 use test_set::OwnTests;
-pub use test_set::{Settings, Test, TestSet};
+pub use test_set::{Recipe, TestSet, ValidatorTest};
 
 use crate::build::SourceTree;
 
 #[derive(Default)]
 pub struct Task {
+    /// As the user knows it.
+    pub name: String,
     pub limits: TaskLimits,
     own_tests: OwnTests,
+    /// Its format prescribes the bytes of its tests.
+    has_strict_files: bool,
+    /// Its tests are read as they are saved, and not cleaned.
+    keeps_bytes: bool,
+    /// For its own tests.
+    pub scoring: Option<Scoring>,
+    /// What the [`Recipe`]s of its tests call.
+    pub generators: Vec<SourceTree>,
+    /// The solution that answers those of its tests that have no answer.
+    pub answer_maker: Option<SourceTree>,
     /// For tests that bring none of their own.
     pub settings: Arc<Settings>,
     pub checker: CheckerSource,
     pub input_validators: Vec<SourceTree>,
+    pub input_validator_style: Style,
+    pub validator_tests: Vec<ValidatorTest>,
     pub input_parser: Option<Arc<dyn InputParser>>,
     pub reference: Option<ReferenceSource>,
     pub case_maker: Option<Arc<dyn CaseMaker>>,
@@ -39,10 +65,25 @@ pub struct Task {
     pub hinter: Option<Arc<dyn Hinter>>,
     pub illustrator: Option<Arc<dyn Illustrator>>,
     pub submissions: Vec<Submission>,
+    /// Files that are added to every solution; see [`SourceTree::included`].
+    included: Arc<BTreeMap<String, SourceTree>>,
+    code_limit_kib: Option<u64>,
+    /// It comes from a contest that runs Python on PyPy.
+    pub is_timed_for_pypy: bool,
     /// What the user should know, such as a part that is missing.
     pub notes: Vec<String>,
+    /// What only the problem's setter should know.
+    pub setter_notes: Vec<String>,
     /// The parts of it that `verify` cannot check.
     pub unchecked: Vec<String>,
+}
+
+/// How a problem's own programs are called, and how they answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    #[default]
+    Icpc,
+    Testlib,
 }
 
 /// What decides whether an output is right. `evaluate::Checker` is the built form.
@@ -55,6 +96,12 @@ pub enum CheckerSource {
     Icpc(Vec<SourceTree>),
     /// One such validator that talks with the solution, or has it run again.
     Conversation(SourceTree, Protocol),
+    Testlib(SourceTree),
+    /// The interactor talks with the solution, and the checker reads what the interactor wrote down.
+    TestlibInteractor {
+        interactor: SourceTree,
+        checker: Option<SourceTree>,
+    },
 }
 
 /// What answers a new input.
@@ -70,6 +117,9 @@ impl Task {
     pub fn open(name: &Path, given: StatedLimits) -> Result<Self> {
         let mut task = match name.to_str().and_then(built_in::named) {
             Some(task) => task,
+            None if polygon::is_package(name) && !name.join("problem.yaml").exists() => {
+                polygon::read(name)?
+            }
             None if icpc::is_package(name) => icpc::read(name)?,
             None if name.is_dir() => {
                 other_layouts::check_plain(name)?;
@@ -78,13 +128,46 @@ impl Task {
             None => bail!("{} is neither a folder nor one of {}", shown(name), built_in::names()),
         };
         task.limits = task.limits.overridden_by(given);
-        task.notes.extend(task.limits.notes());
         Ok(task)
     }
 
     /// Whether an answer is the output of a right solution, or at least stands for one.
     pub fn has_plain_answers(&self) -> bool {
-        !matches!(self.checker, CheckerSource::Conversation(..))
+        !matches!(
+            self.checker,
+            CheckerSource::Conversation(..) | CheckerSource::TestlibInteractor { .. }
+        )
+    }
+
+    /// From now on its tests have the bytes that a contest system would give to programs.
+    pub fn keep_saved_bytes(&mut self) {
+        self.keeps_bytes = self.has_strict_files;
+    }
+
+    /// The solution that each of `files` stands for: the submission that it is part of, or else
+    /// itself, with what the problem adds to it.
+    pub fn solutions(&self, files: &[PathBuf]) -> Vec<SourceTree> {
+        // Only the folder is resolved, since a submission may be a link to another one.
+        let place = |path: &Path| {
+            Some(absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?))
+        };
+        let sources = self.submissions.iter().map(|submission| &submission.source);
+        let placed: Vec<_> =
+            sources.filter_map(|source| Some((place(&source.path)?, source))).collect();
+        let solution = |file: &PathBuf| {
+            let own = place(file).unwrap_or_default();
+            match placed.iter().find(|(whole, _)| own.starts_with(whole)) {
+                Some((_, submission)) => (*submission).clone(),
+                None => self.completed(SourceTree::file(file)),
+            }
+        };
+        files.iter().map(solution).collect()
+    }
+
+    fn completed(&self, mut solution: SourceTree) -> SourceTree {
+        solution.included = self.included.clone();
+        solution.code_limit_kib = self.code_limit_kib;
+        solution
     }
 
     /// The reference, if it can answer without a build.

@@ -1,42 +1,50 @@
 //! Tests in memory, read from files as people save them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use knight_core::Mode;
 use knight_gen::Generator;
-use knight_gen::support::files::{
-    Links, MAX_TEST_MIB, Pair, cleaned, find_tests, read, read_input,
-};
+use knight_gen::support::files::{Links, Pair, cleaned, find_tests, is_clean, read_input};
 use knight_gen::support::terminal::{printable, shown};
 
-use super::Task;
+use super::{Settings, Task, Test};
 use crate::compare::Comparison;
 
 const MAX_TOTAL_MIB: usize = 4096;
 pub(super) const HAS_NO_INPUT: &str = "has no input";
 pub(super) const HAS_NO_ROLE: &str = "is neither input nor answer by its name";
+const IS_NOT_CLEAN: &str =
+    "has CR line ends, a byte-order mark or UTF-16, which the format forbids";
 pub(super) const IS_NOT_USED: &str = "is not used: its input has another answer file";
 
-/// What a package can set for a test.
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
-    pub comparison: Comparison,
-    /// For the solution.
+/// How a test's input is made.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Recipe {
+    /// Its number in [`Task::generators`].
+    pub generator: usize,
     pub arguments: Vec<String>,
-    pub output_validator_arguments: Vec<String>,
-    /// By the validator's name. The empty name stands for all.
-    pub input_validator_arguments: BTreeMap<String, Vec<String>>,
+    /// The file that it writes, if it does not print the input.
+    pub file: Option<String>,
 }
 
-#[derive(Clone, Default)]
-pub struct Test {
-    pub name: String,
-    pub input: Vec<u8>,
-    pub answer: Vec<u8>,
+/// A test that a package lists.
+pub(super) struct ListedTest {
+    pub pair: Pair,
     pub settings: Arc<Settings>,
+    /// Only if the input file is absent.
+    pub recipe: Option<Recipe>,
+}
+
+/// Files that put a validator to the test: an output validator if there is an output.
+pub struct ValidatorTest {
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    pub output: Option<PathBuf>,
+    pub settings: Arc<Settings>,
+    pub is_valid: bool,
 }
 
 #[derive(Default)]
@@ -47,8 +55,20 @@ pub struct TestSet {
     pub notes: Vec<String>,
     /// The files that the answers came from.
     pub answer_files: Vec<PathBuf>,
-    /// The files whose bytes differ from their test's input, by the test's name.
-    pub cleaned_files: BTreeMap<String, PathBuf>,
+    /// For the tests whose input is still to be made, by their names.
+    pub recipes: BTreeMap<String, Recipe>,
+    /// The names of those that still need their answer.
+    pub unanswered: BTreeSet<String>,
+}
+
+impl TestSet {
+    pub fn check_size(bytes: usize) -> Result<()> {
+        ensure!(
+            bytes <= MAX_TOTAL_MIB << 20,
+            "the tests are larger than the limit of {MAX_TOTAL_MIB} MiB in all"
+        );
+        Ok(())
+    }
 }
 
 /// Where a task's own tests are.
@@ -58,8 +78,8 @@ pub(super) enum OwnTests {
     None,
     DefaultSuite(&'static dyn Generator),
     Folder(PathBuf),
-    /// Each with its settings. These must be in the strict form.
-    Listed(Vec<(Pair, Arc<Settings>)>),
+    /// These must be in the strict form.
+    Listed(Vec<ListedTest>),
 }
 
 impl Task {
@@ -68,15 +88,13 @@ impl Task {
         match (path, &self.own_tests) {
             (Some(path), _) => self.tests_in(path, Links::Anywhere),
             (None, OwnTests::Folder(path)) => self.tests_in(path, Links::Inside),
-            (None, OwnTests::Listed(pairs)) => {
-                self.read(pairs.iter().map(|(pair, settings)| (pair, settings)), Mode::Strict)
-            }
+            (None, OwnTests::Listed(tests)) => self.read(tests, Mode::Strict),
             (None, OwnTests::DefaultSuite(generator)) => {
                 let mut set = TestSet::default();
                 for case in generator.default_suite() {
-                    let (input, settings) = (case.input.into_bytes(), self.settings.clone());
+                    let input = case.input.into_bytes();
                     let answer = generator.problem().answer(&input)?;
-                    set.tests.push(Test { name: case.name, input, answer, settings });
+                    set.tests.push(Test::new(case.name, input, answer, &self.settings));
                 }
                 Ok(set)
             }
@@ -86,8 +104,9 @@ impl Task {
 
     fn tests_in(&self, path: &Path, links: Links) -> Result<TestSet> {
         let found = find_tests(path, links)?;
-        let set =
-            self.read(found.pairs.iter().map(|pair| (pair, &self.settings)), Mode::Forgiving)?;
+        let listed = |pair| ListedTest { pair, settings: self.settings.clone(), recipe: None };
+        let tests: Vec<_> = found.pairs.into_iter().map(listed).collect();
+        let set = self.read(&tests, Mode::Forgiving)?;
         let unused = [
             (found.orphans, HAS_NO_INPUT),
             (found.unplaced, HAS_NO_ROLE),
@@ -97,38 +116,46 @@ impl Task {
         Ok(TestSet { notes, ..set })
     }
 
-    fn read<'a>(
-        &self,
-        pairs: impl Iterator<Item = (&'a Pair, &'a Arc<Settings>)>,
-        mode: Mode,
-    ) -> Result<TestSet> {
-        let (mut set, mut bytes) = (TestSet::default(), 0);
-        for (pair, settings) in pairs {
-            let saved = read_input(&pair.input)?;
-            let input = cleaned(&saved);
-            if input != saved {
-                set.cleaned_files.insert(pair.name.clone(), pair.input.clone());
-            }
+    fn read(&self, listed: &[ListedTest], mode: Mode) -> Result<TestSet> {
+        let (mut set, mut bytes, mut unclean) = (TestSet::default(), 0, Vec::new());
+        for ListedTest { pair, settings, recipe } in listed {
+            let name = if pair.name == "-" { "stdin".to_owned() } else { pair.name.clone() };
+            let mut bytes_of = |file: &PathBuf| {
+                let bytes = self.bytes_of(file)?;
+                unclean.extend((self.keeps_bytes && !is_clean(&bytes)).then(|| file.clone()));
+                anyhow::Ok(bytes)
+            };
+            let input = if recipe.is_some() { Vec::new() } else { bytes_of(&pair.input)? };
+            set.recipes.extend(recipe.clone().map(|recipe| (name.clone(), recipe)));
             let mut given = None;
             if let Some(path) = &pair.answer {
-                given = Some((path.as_path(), cleaned(&read(path, MAX_TEST_MIB)?)));
+                given = Some((path.as_path(), bytes_of(path)?));
                 set.answer_files.push(path.clone());
+            } else if self.makes_answers(mode) {
+                set.unanswered.insert(name.clone());
             }
             match self.checked(&pair.input, input, given, mode) {
                 Ok((input, answer)) => {
                     bytes += input.len() + answer.len();
-                    let name =
-                        if pair.name == "-" { "stdin".to_owned() } else { pair.name.clone() };
-                    set.tests.push(Test { name, input, answer, settings: settings.clone() });
+                    set.tests.push(Test::new(name, input, answer, settings));
                 }
                 Err(fault) => set.faults.push(fault.to_string()),
             }
-            ensure!(
-                bytes <= MAX_TOTAL_MIB << 20,
-                "the tests are larger than the limit of {MAX_TOTAL_MIB} MiB in all"
-            );
+            TestSet::check_size(bytes)?;
         }
+        set.notes.extend(remark_on(&unclean, IS_NOT_CLEAN));
         Ok(set)
+    }
+
+    /// Only for its own tests.
+    fn makes_answers(&self, mode: Mode) -> bool {
+        self.answer_maker.is_some() && mode == Mode::Strict
+    }
+
+    /// The bytes of a test's file, as programs get them.
+    pub fn bytes_of(&self, file: &Path) -> Result<Vec<u8>> {
+        let saved = read_input(file)?;
+        Ok(if self.keeps_bytes || is_clean(&saved) { saved } else { cleaned(&saved) })
     }
 
     /// The input in the form that right programs expect, and its answer. An error is the test's fault.
@@ -147,7 +174,9 @@ impl Task {
         let Some(solver) = self.solver() else {
             return match given {
                 Some((_, answer)) => Ok((input, answer)),
-                None if self.has_plain_answers() => Err(fault(anyhow!("it has no answer file"))),
+                None if self.has_plain_answers() && !self.makes_answers(mode) => {
+                    Err(fault(anyhow!("it has no answer file")))
+                }
                 None => Ok((input, Vec::new())),
             };
         };

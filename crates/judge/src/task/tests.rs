@@ -59,7 +59,7 @@ fn a_plain_folder_has_only_tests() {
     let root = folder(&[("1.in", "1\r\n"), ("1.ans", "2"), ("2.in", ""), ("3.ans", "")]);
     let task = open(&root);
     assert_eq!(in_process_parts(&task), [false; 6]);
-    assert!(task.reference.is_none() && task.notes.len() == 2);
+    assert!(task.reference.is_none() && task.limits.notes().len() == 2);
 
     let TestSet { tests, faults, notes, .. } = task.tests(None).unwrap();
     assert!(matches!(&tests[..], [only] if only.input == b"1\n"));
@@ -92,8 +92,8 @@ fn a_package_brings_programs_settings_and_expectations() {
     let settings = task.tests(None).unwrap().tests.remove(0).settings;
     assert_eq!([&settings.arguments, &settings.output_validator_arguments], [&["a9"], &["deep"]]);
     let wrong = &task.submissions[1];
-    assert!(wrong.is_met_by(&[Verdict::AC, Verdict::WA]));
-    assert!(!wrong.is_met_by(&[Verdict::AC]) && !wrong.is_met_by(&[Verdict::WA, Verdict::RE]));
+    let [rule] = &wrong.rules[..] else { panic!("one rule is expected") };
+    assert!(rule.permits(Verdict::AC) && rule.requires(Verdict::WA) && !rule.permits(Verdict::RE));
 }
 
 #[test]

@@ -127,9 +127,12 @@ if mode == "send" or "forever" in said:
 sys.exit(42 if said == "knight" and os.path.exists(kept) else 43)
 "#;
     let dir = Workdir::new();
-    dir.write("one/problem.yaml", "problem_format_version: 2025-09\ntype: multi-pass")
-        .write("one/output_validator/v.py", validator)
-        .write("one/data/secret/1.in", "send knight\n");
+    dir.write(
+        "one/problem.yaml",
+        "problem_format_version: 2025-09\ntype: multi-pass\nallow_file_writing: true",
+    )
+    .write("one/output_validator/v.py", validator)
+    .write("one/data/secret/1.in", "send knight\n");
     let remembers = "import os\nmode, word = input().split()\n\
         if mode == 'send': open('note', 'w').write(word)\n\
         print('x' if mode == 'send' or not os.path.exists('note') else open('note').read())";

@@ -2,20 +2,29 @@
 
 mod building;
 mod classes;
+mod contests;
 mod docs;
+mod exports;
 #[cfg(target_os = "linux")]
 mod guards;
 mod idioms;
 mod includes;
 mod interactive;
+mod languages;
 #[cfg(target_os = "linux")]
 mod limits;
+mod links;
 mod overwriting;
 mod packages;
+mod polygon;
 mod release;
 mod reports;
+mod scoring;
 mod searching;
 mod support;
 #[cfg(target_os = "linux")]
 mod survival;
+mod time_limits;
+mod validation;
 mod verdicts;
+mod working_folder;

@@ -1,23 +1,8 @@
-//! Problem packages: other people's, and ours read back.
+//! How a package in the ICPC format is read.
 
 use std::os::unix::fs::symlink;
 
-use knight_core::Mode;
-use knight_gen::package::{self, Format};
-
-use crate::support::{Ended, Workdir, c_main, gather_with, need, utf16};
-
-const V2025: &str = "problem_format_version: 2025-09\n";
-
-/// A package `p` with one secret test, and an accepted solution that prints `output`.
-fn package_with(metadata: &str, answer: &str, output: &str) -> Workdir {
-    let dir = Workdir::new();
-    dir.write("p/problem.yaml", metadata)
-        .write("p/data/secret/g/1.in", "1\n")
-        .write("p/data/secret/g/1.ans", answer);
-    dir.write("p/submissions/accepted/a.c", c_main(&format!("puts({output:?});")));
-    dir
-}
+use crate::support::{V2025, Workdir, c_main, gather_with, need, package_with, utf16};
 
 #[test]
 fn validator_flags_come_from_each_level() {
@@ -79,56 +64,13 @@ fn a_legacy_wrong_answer_counts_only_up_to_its_first_failure() {
 }
 
 #[test]
-fn a_link_that_leads_outside_matters_only_where_the_judge_reads() {
-    need!("c");
-    let dir = package_with("", "ok", "ok");
-    dir.write("p/statement/problem.tex", "");
-    symlink("../../one/1.ans", dir.path("p/statement/logo.png")).unwrap();
-    symlink("nowhere", dir.path("p/problem.pdf")).unwrap();
-    dir.judge("verify p").expect(0, "1 AC");
-    std::fs::remove_file(dir.path("p/problem.yaml")).unwrap();
-    symlink("../one/1.ans", dir.path("p/problem.yaml")).unwrap();
-    dir.judge("verify p").expect(2, "problem.yaml: a link that leads outside");
-}
-
-#[test]
 fn python_2_is_never_run_as_python_3() {
     need!("c", "python");
     let dir = package_with("", "0", "0");
     dir.write("p/submissions/accepted/old.py", "#!/usr/bin/env python2.7\nprint(1 / 2)");
     dir.write("p/submissions/accepted/new.py", "#!/usr/bin/python3\nprint(1 // 2) # not python2");
-    dir.judge("verify p").expect(0, "2 AC, 1 skipped").expect(0, "asks for Python 2");
-}
-
-#[test]
-fn the_last_line_of_verify_names_what_was_not_checked() {
-    need!("c");
-    let parts = [
-        ("data/invalid_input/1.in", "data/invalid_input"),
-        ("data/sample/1.out", "the samples' .out files"),
-        ("generators/generators.yaml", "generators.yaml"),
-        ("input_validators/grammar.ctd", "1 input validator"),
-        ("submissions/other/a.c", "some of what is expected of the submissions"),
-    ];
-    for (file, name) in parts {
-        let dir = package_with(V2025, "ok", "ok");
-        let ended = dir.write(format!("p/{file}"), "").judge("verify p");
-        assert!(ended.out.ends_with(&format!("; not checked: {name}\n")), "{}", ended.out);
-    }
-    assert!(package_with(V2025, "ok", "ok").judge("verify p").out.ends_with("verdict\n"));
-}
-
-#[test]
-fn verify_validates_the_real_bytes_and_test_forgives_them() {
-    need!("c");
-    let dir = package_with(V2025, "ok", "ok");
-    let strict = c_main("return getchar() == '1' && getchar() == '\\n' ? 42 : 43;");
-    dir.write("p/input_validators/strict.c", strict).judge("verify p").expect(0, "1 AC");
-    for saved in ["1\r\n", "\u{feff}1\n"] {
-        dir.write("p/data/secret/g/1.in", saved);
-        dir.judge("verify p").expect(1, "line ends or encoding");
-        dir.judge("test p p/submissions/accepted/a.c").expect(0, "AC");
-    }
+    dir.write("p/submissions/accepted/older.py", "print 1 / 2");
+    dir.judge("verify p").expect(0, "2 AC, 2 skipped").expect(0, "asks for Python 2");
 }
 
 #[test]
@@ -190,6 +132,19 @@ fn custom_validators_are_built_contained_and_never_blamed_on_the_contestant() {
 }
 
 #[test]
+fn a_group_can_choose_one_of_several_output_validators() {
+    need!("c");
+    let dir = package_with("validation: custom", "", "1");
+    dir.write("p/output_validators/first.c", c_main("return 43;")).write(
+        "p/output_validators/second.c",
+        "int main(int n, char **a) { return n == 5 && *a[4] == 'x' ? 42 : 1; }",
+    );
+    dir.judge("verify p").expect(1, "1 WA");
+    dir.write("p/data/testdata.yaml", "output_validator_flags: {name: second, flags: x}");
+    dir.judge("verify p").expect(0, "1 AC");
+}
+
+#[test]
 fn input_validators_get_their_arguments() {
     need!("c");
     let dir = package_with(V2025, "ok\n", "ok");
@@ -197,7 +152,7 @@ fn input_validators_get_their_arguments() {
         "p/input_validators/digit.c",
         "int main(int n, char **a) { puts(\"too big\"); return getchar() <= *a[1] ? 42 : 43; }",
     );
-    dir.write("p/input_validators/grammar.ctd", "")
+    dir.write("p/input_validators/grammar.viva", "")
         .write("p/data/test_group.yaml", "input_validator_args: {digit: [5]}\n");
     dir.judge("verify p").expect(0, "an input validator is not run");
     dir.write("p/data/secret/g/1.in", "7\n");
@@ -208,21 +163,20 @@ fn input_validators_get_their_arguments() {
 #[test]
 fn what_is_not_supported_or_leads_outside_is_refused() {
     let refusals = [
-        ("type: scoring", "scoring problems are not"),
         ("type: submit-answer", "submit-answer problems are not"),
         ("validation: custom interactive", "but there is none"),
         ("problem_format_version: 2031-01", "\"2031-01\" is not supported"),
         ("limits: {memory: lots}", "limits.memory"),
+        ("limits: {time_multiplier: 0}", "multiplier"),
         ("limits: [", "problem.yaml"),
     ];
     for (metadata, reason) in refusals {
         package_with(metadata, "", "").judge("verify p").expect(2, reason);
     }
-    for (file, reason) in
-        [("include/c/lib.h", "included files"), ("data/secret/g/1.files/map", "extra files")]
-    {
-        package_with("", "", "").write(format!("p/{file}"), "").judge("verify p").expect(2, reason);
-    }
+    package_with("", "", "")
+        .write("p/static_validator/v.c", "")
+        .judge("verify p")
+        .expect(2, "static validators");
     package_with("", "", "")
         .write("p/domjudge-problem.ini", "special_compare = 'float'")
         .judge("verify p")
@@ -278,7 +232,6 @@ fn a_layout_that_is_not_read_is_named_and_never_judged_as_plain_tests() {
     let cases = [
         ("init.yml", "archive: tests.zip", "p is a DMOJ problem, which"),
         ("info.toml", "[[tests]]", "p is a Library Checker problem"),
-        ("problem.xml", "<problem><judging/></problem>", "p is a Polygon package"),
         ("problems/a/problem.yaml", "", "name one, such as p/problems/a"),
         ("a/init.yml", "test_cases: []", "as a contest does"),
     ];
@@ -289,130 +242,5 @@ fn a_layout_that_is_not_read_is_named_and_never_judged_as_plain_tests() {
             .write("p/1.ans", "")
             .write(format!("p/{file}"), text);
         assert_eq!(dir.judge("test p a.c").expect(2, message).err.lines().count(), 1);
-    }
-}
-
-fn exported(problem: &str, format: Format) -> Workdir {
-    let (dir, generator) = (Workdir::new(), knight_gen::generator(problem).unwrap());
-    package::write(
-        &dir.path("p"),
-        &package::files(generator, &generator.default_suite(), format).unwrap(),
-    )
-    .unwrap();
-    dir
-}
-
-#[test]
-fn our_packages_read_back_as_the_built_in_problem() {
-    need!("c");
-    for format in [Format::Legacy, Format::V2025] {
-        let dir = exported("gather", format);
-        dir.write("a.c", gather_with("< level", "< 99"));
-        let [built_in, read_back] =
-            ["gather", "p"].map(|problem| dir.solutions(&format!("test {problem} a.c")).remove(0));
-        for field in [
-            "/verdict",
-            "/cases",
-            "/time_limit_ms",
-            "/memory_limit_mib",
-            "/failure/input",
-            "/failure/hint",
-        ] {
-            assert_eq!(
-                built_in.pointer(field).unwrap(),
-                read_back.pointer(field).unwrap(),
-                "{field}"
-            );
-        }
-        dir.write("p/data/sample/001-sample.ans", "1\n");
-        dir.judge("verify p").expect(1, "the reference says \"0\"");
-    }
-}
-
-#[test]
-fn shrinking_in_a_package_obeys_its_validators_with_the_groups_arguments() {
-    need!("c");
-    let dir = exported("gather", Format::V2025);
-    let rows_at_least = "int main(int n, char **a) { int rows; scanf(\"%d\", &rows); return rows >= (n > 1 ? atoi(a[1]) : 1) ? 42 : 43; }";
-    dir.write("p/input_validators/rows.c", rows_at_least)
-        .write("p/data/sample/tall/test_group.yaml", "input_validator_args: [6]")
-        .write("p/data/sample/tall/1.in", "7 3\n...\n...\n...\n...\n...\n...\n.11\n")
-        .write("a.c", gather_with("< level", "< 99"));
-    let failure = dir.solutions("test p a.c").remove(0)["failure"].take();
-    assert_eq!(failure["test"], "sample/tall/1");
-    assert!(failure["input"].as_str().unwrap().starts_with("6 "), "{failure}");
-}
-
-/// `text` with each byte in turn removed, doubled or replaced, and with bytes added at the end.
-fn damaged(text: &str) -> Vec<Vec<u8>> {
-    let text = text.as_bytes();
-    let replacements = |at: usize| {
-        [
-            &b""[..],
-            b" ",
-            b"\n",
-            b"\r\n",
-            b"\r",
-            b"0",
-            b"9",
-            b"\t",
-            b"i",
-            &[text[at % text.len()]; 2],
-        ]
-        .map(<[u8]>::to_vec)
-    };
-    (0..=text.len())
-        .flat_map(|at| {
-            replacements(at)
-                .map(|new| [&text[..at], &new, &text[text.len().min(at + 1)..]].concat())
-        })
-        .collect()
-}
-
-#[test]
-fn the_packaged_validators_agree_with_ours_on_damaged_files() {
-    need!("cpp");
-    let exit_code = |dir: &Workdir, line: &str, input: &[u8]| {
-        let input = std::fs::File::open(dir.write("input", input).path("input")).unwrap();
-        Ended::of(dir.command_of(dir.path("validator"), line).stdin(input)).code
-    };
-    for (problem, valid) in [
-        ("moves", "a1 h8\nb2 b2\n"),
-        ("gather", "2 3\n.19\n2..\n"),
-        ("gather-spaced", "2 2\n. 1\n9 .\n"),
-        ("gather-spaced-neg", "1 2\n. 1\n"),
-    ] {
-        let (dir, ours) =
-            (exported(problem, Format::V2025), knight_core::problem(problem).unwrap());
-        assert_eq!(
-            Ended::of(&mut dir.command_of("g++", "p/input_validators/input.cpp -o validator")).code,
-            0
-        );
-        for input in damaged(valid).into_iter().chain([Vec::new()]) {
-            let wanted = if ours.canonical(&input, Mode::Strict).is_ok() { 42 } else { 43 };
-            assert_eq!(exit_code(&dir, "", &input), wanted, "{problem}: {}", input.escape_ascii());
-        }
-    }
-
-    let dir = exported("moves", Format::V2025);
-    assert_eq!(
-        Ended::of(&mut dir.command_of("g++", "p/output_validator/compare.cpp -o validator")).code,
-        0
-    );
-    let outputs = damaged("a b\n\n1\n");
-    for (number, output) in outputs.iter().enumerate() {
-        dir.write(format!("echoes/{number}.in"), output.escape_ascii().to_string())
-            .write(format!("echoes/{number}.ans"), "a b\n\n1\n");
-    }
-    dir.write("echo.c", c_main(r#"for (int c; (c = getchar()) > 0;) putchar(c != '\\' ? c : (c = getchar()) == 'n' ? 10 : c == 'r' ? 13 : 9);"#));
-    let solution = dir.solutions("test echoes echo.c --all").remove(0);
-    for (number, output) in outputs.iter().enumerate() {
-        let wanted = if solution["tests"][number]["verdict"] == "AC" { 42 } else { 43 };
-        assert_eq!(
-            exit_code(&dir, "input echoes/0.ans ./", output),
-            wanted,
-            "{}",
-            output.escape_ascii()
-        );
     }
 }

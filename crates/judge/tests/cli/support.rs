@@ -73,6 +73,21 @@ pub fn c_main(body: &str) -> String {
     )
 }
 
+pub const V2025: &str = "problem_format_version: 2025-09\n";
+
+/// A package `p` with one secret test, and an accepted solution that prints `output`.
+pub fn package_with(metadata: &str, answer: &str, output: &str) -> Workdir {
+    let dir = Workdir::new();
+    dir.write("p/problem.yaml", metadata).write_test("p/data/secret/g/1", "1\n", answer);
+    dir.write("p/submissions/accepted/a.c", c_main(&format!("puts({output:?});")));
+    dir
+}
+
+/// A C program that reads a number `n`, and prints `expression`.
+pub fn c_printing(expression: &str) -> String {
+    c_main(&format!("int n; scanf(\"%d\", &n); printf(\"%d\\n\", {expression});"))
+}
+
 pub fn utf16(text: &str) -> Vec<u8> {
     format!("\u{feff}{}", text.replace('\n', "\r\n"))
         .encode_utf16()
@@ -164,6 +179,11 @@ impl Workdir {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
         self
+    }
+
+    /// `name` is the path of both files, without the extension.
+    pub fn write_test(&self, name: &str, input: &str, answer: &str) -> &Self {
+        self.write(format!("{name}.in"), input).write(format!("{name}.ans"), answer)
     }
 
     pub fn read(&self, name: &str) -> String {

@@ -86,6 +86,11 @@ pub fn cleaned(bytes: &[u8]) -> Vec<u8> {
     unix
 }
 
+/// Whether [`cleaned`] would leave `bytes` as they are.
+pub fn is_clean(bytes: &[u8]) -> bool {
+    Encoding::for_bom(bytes).is_none() && !bytes.contains(&b'\r')
+}
+
 /// The text that the author of `bytes` saw, and the encoding that it was saved in.
 pub fn decoded(bytes: &[u8]) -> (String, &'static Encoding) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);

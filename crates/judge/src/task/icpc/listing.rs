@@ -1,129 +1,147 @@
 //! The files and programs of a package.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
-use knight_gen::package::{Constants, Format, Metadata, parse_time_limit, read_yaml};
-use knight_gen::support::files::{Links, read_text, walk};
+use anyhow::{Context, Result, bail};
+use knight_gen::package::{Constants, Format, GeneratedData, Metadata, read_yaml};
+use knight_gen::support::files::{Links, walk};
 use knight_gen::support::terminal::shown;
 
-use crate::build::SourceTree;
+use super::domjudge;
+use crate::build::{Reach, SourceTree, is_header, is_leftover};
+use crate::task::links;
 
-const DOMJUDGE_SETTINGS: &str = "domjudge-problem.ini";
-const UNSUPPORTED_FOLDERS: [(&str, &str); 3] = [
-    ("include", "included files"),
-    ("static_validator", "static validators"),
-    ("graders", "graders"),
-];
-
-/// What the judge reads. A link or an odd file anywhere else does not matter.
-const USED_PARTS: [&str; 7] = [
-    "problem.yaml",
-    "data",
+/// The folders of the programs that serve the judge.
+const HELPER_FOLDERS: [&str; 5] = [
+    "graders",
     "input_format_validators",
     "input_validators",
     "output_validator",
     "output_validators",
-    "submissions",
+];
+/// The other parts that the judge reads. A link or an odd file anywhere else does not matter.
+const OTHER_USED_PARTS: [&str; 4] = ["problem.yaml", "data", "include", "static_validator"];
+/// Files with these extensions explain a test or a program, and are not read.
+const ANNOTATIONS: [&str; 12] = [
+    "desc",
+    "download",
+    "hint",
+    "interaction",
+    "jpeg",
+    "jpg",
+    "md",
+    "pdf",
+    "png",
+    "statement",
+    "svg",
+    "tex",
 ];
 
 pub struct Package<'a> {
     pub root: &'a Path,
     /// Sorted. Listed once, with every link checked. Nothing is read that this listing has not passed.
     pub files: Vec<PathBuf>,
+    /// Those of the files that lie outside it.
+    linked: BTreeMap<PathBuf, Reach>,
+    /// What could not be listed among its submissions, each with the reason.
+    pub refused_submissions: Vec<(PathBuf, String)>,
     pub metadata: Metadata,
     pub constants: Constants,
+    /// If it is made with BAPCtools.
+    pub generated: Option<Result<GeneratedData>>,
+}
+
+fn is_annotation(file: &Path) -> bool {
+    file.extension()
+        .is_some_and(|own| ANNOTATIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+        || file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"))
+}
+
+/// Whether `path` lies in one of `parts` of the package at `root`.
+pub fn is_in(parts: &[&str], path: &Path, root: &Path) -> bool {
+    let part = path.strip_prefix(root).ok().and_then(|inner| inner.iter().next());
+    part.is_some_and(|part| parts.iter().any(|name| part.eq_ignore_ascii_case(name)))
 }
 
 impl<'a> Package<'a> {
     pub fn open(root: &'a Path) -> Result<Self> {
         let mut listing = walk(root, Links::Inside, &["__pycache__"])?;
-        listing.refused.retain(|(path, _)| is_in_used_part(path, root));
+        let (mut linked, mut refused_submissions) = (BTreeMap::new(), Vec::new());
+        for (path, reason) in std::mem::take(&mut listing.refused) {
+            let is_helper = is_in(&HELPER_FOLDERS, &path, root);
+            if is_helper && let files @ [_, ..] = &links::follow(&path, root)[..] {
+                linked.extend(files.iter().cloned());
+            } else if is_annotation(&path) {
+                continue;
+            } else if is_in(&["submissions"], &path, root) {
+                refused_submissions.push((path, reason));
+            } else if is_helper || path == root || is_in(&OTHER_USED_PARTS, &path, root) {
+                listing.refused.push((path, reason));
+            }
+        }
         let mut files = listing.whole()?;
+        files.extend(linked.keys().cloned());
         files.sort();
         let path = root.join("problem.yaml");
         let metadata: Metadata = read_yaml(&path, &Constants::default())?;
         metadata.check_supported().with_context(|| shown(&path))?;
-        let package = Self { root, files, constants: metadata.constants(), metadata };
-        package.check_supported()?;
+        let constants = metadata.constants();
+        let file = root.join(GeneratedData::FILE);
+        let generated = files.contains(&file).then(|| GeneratedData::read(&file, &constants));
+        let package =
+            Self { root, files, linked, refused_submissions, constants, metadata, generated };
+        if package.has("static_validator") {
+            bail!("{}: static validators are not supported", shown(&root.join("static_validator")));
+        }
         Ok(package)
     }
 
     pub fn under(&self, folder: impl AsRef<Path>) -> impl Iterator<Item = &PathBuf> {
-        let start = self.files.partition_point(|file| file <= folder.as_ref());
+        let start = self.files.partition_point(|file| file < folder.as_ref());
         self.files[start..].iter().take_while(move |file| file.starts_with(&folder))
     }
 
-    fn check_supported(&self) -> Result<()> {
-        for (folder, what) in UNSUPPORTED_FOLDERS {
-            if self.under(self.root.join(folder)).next().is_some() {
-                bail!("{}: {what} are not supported", shown(&self.root.join(folder)));
-            }
-        }
-        let is_attachment =
-            |folder: &&Path| folder.extension().is_some_and(|extension| extension == "files");
-        let data =
-            self.under(self.root.join("data")).filter_map(|file| file.strip_prefix(self.root).ok());
-        match data.flat_map(|file| file.ancestors().skip(1)).find(is_attachment) {
-            Some(folder) => bail!("{}: tests with extra files are not supported", shown(folder)),
-            None => Ok(()),
-        }
+    /// Whether `part` is one of its files, or a folder with one.
+    pub fn has(&self, part: impl AsRef<Path>) -> bool {
+        self.under(self.root.join(part)).next().is_some()
     }
 
-    /// The text of a file beside `problem.yaml`, if it is there and no link.
-    fn text_beside(&self, name: &str) -> Result<Option<String>> {
-        let path = self.root.join(name);
-        let is_there = path.symlink_metadata().is_ok_and(|metadata| metadata.is_file());
-        is_there.then(|| read_text(&path, 1)).transpose()
+    pub fn has_file(&self, file: &Path) -> bool {
+        self.files.binary_search_by(|listed| listed.as_path().cmp(file)).is_ok()
     }
 
-    fn domjudge_setting(&self, key: &str) -> Result<Option<String>> {
-        let text = self.text_beside(DOMJUDGE_SETTINGS)?.unwrap_or_default();
-        let value =
-            text.lines().find_map(|line| line.trim().strip_prefix(key)?.trim().strip_prefix('='));
-        Ok(value.map(str::to_owned))
+    pub fn is_among_programs(&self, file: &Path) -> bool {
+        is_in(&HELPER_FOLDERS, file, self.root)
+            || is_in(&["submissions", "include"], file, self.root)
     }
 
-    /// The legacy format has no time limit, so DOMjudge's files hold it.
-    pub fn time_limit_beside(&self) -> Result<Option<Duration>> {
-        let (name, limit) = match self.text_beside(".timelimit")? {
-            None => (DOMJUDGE_SETTINGS, self.domjudge_setting("timelimit")?),
-            limit => (".timelimit", limit),
-        };
-        let limit = limit.as_deref().map(parse_time_limit).transpose();
-        limit.with_context(|| shown(&self.root.join(name)))
-    }
-
-    /// Refuses a package whose checker is not in it, but installed in a DOMjudge server.
-    fn check_needs_no_server(&self) -> Result<()> {
-        for key in ["special_compare", "special_run"] {
-            let name = self.domjudge_setting(key)?.unwrap_or_default();
-            let name = name.trim().trim_matches(['\'', '"']);
-            ensure!(
-                ["", "compare", "run"].contains(&name),
-                "{}: {key} names {name:?}, a program of the DOMjudge server; add it to the package as its output validator",
-                shown(&self.root.join(DOMJUDGE_SETTINGS))
-            );
-        }
-        Ok(())
-    }
-
-    fn program(&self, path: &Path) -> SourceTree {
+    /// The file or folder at `path`, with `headers` that it may include.
+    fn program(&self, path: &Path, headers: &[PathBuf]) -> SourceTree {
         let tree = match path.is_dir() {
             true => SourceTree::folder(path, self.under(path)),
             false => SourceTree::file(path),
         };
-        tree.with_constants(self.constants.clone())
+        let is_c = |file: &PathBuf| {
+            file.extension()
+                .is_some_and(|own| own.as_encoded_bytes().starts_with(b"c") && own != "ctd")
+        };
+        let headers = if self.under(path).any(is_c) { headers } else { &[] };
+        let mut tree = tree.beside(headers).with_constants(self.constants.clone());
+        let reaches = self.under(path).chain(headers).filter_map(|file| self.linked.get(file));
+        tree.reach = reaches.copied().max().unwrap_or_default();
+        tree
     }
 
-    /// Each file or folder directly in `folder`.
+    /// Each file or folder directly in `folder` that may be a program. Headers there are for all.
     pub fn programs_in(&self, folder: &Path) -> Vec<SourceTree> {
         let child =
             |file: &PathBuf| Some(folder.join(file.strip_prefix(folder).ok()?.iter().next()?));
         let children: BTreeSet<PathBuf> = self.under(folder).filter_map(child).collect();
-        children.into_iter().map(|child| self.program(&child)).collect()
+        let (headers, mut programs): (Vec<_>, Vec<_>) =
+            children.into_iter().partition(|child| is_header(child));
+        programs.retain(|child| child.is_dir() || !(is_annotation(child) || is_leftover(child)));
+        programs.iter().map(|child| self.program(child, &headers)).collect()
     }
 
     pub fn programs(&self, folder: &str) -> Vec<SourceTree> {
@@ -141,17 +159,21 @@ impl<'a> Package<'a> {
                 several
             }
             [] => {
-                self.check_needs_no_server()?;
+                domjudge::check_needs_no_server(self.root)?;
                 Vec::new()
             }
             [only] if only.path.is_dir() => vec![only.clone()],
-            _ => vec![self.program(&self.root.join("output_validator"))],
+            _ => vec![self.program(&self.root.join("output_validator"), &[])],
         })
     }
-}
 
-fn is_in_used_part(path: &Path, root: &Path) -> bool {
-    let part = path.strip_prefix(root).ok().and_then(|inner| inner.iter().next());
-    let mut used = USED_PARTS.into_iter().chain(UNSUPPORTED_FOLDERS.map(|(folder, _)| folder));
-    part.is_none_or(|part| used.any(|name| part.eq_ignore_ascii_case(name)))
+    /// The files to add to solutions, by the code of their language.
+    pub fn included(&self) -> BTreeMap<String, SourceTree> {
+        let folders = self.programs("include").into_iter().filter(|folder| folder.path.is_dir());
+        folders
+            .map(|folder| {
+                (folder.path.file_name().unwrap_or_default().to_string_lossy().into_owned(), folder)
+            })
+            .collect()
+    }
 }

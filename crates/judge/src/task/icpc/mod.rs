@@ -1,22 +1,30 @@
 //! Reads an ICPC problem package, which is untrusted.
 
 mod data;
+mod domjudge;
+mod groups;
 mod listing;
+mod scoring;
 mod submissions;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use data::Groups;
+use groups::Groups;
+use knight_core::counted;
 use knight_gen::Generator;
-use knight_gen::package::{OUTPUT_VALIDATOR, Protocol};
-use knight_gen::support::files::cleaned;
+use knight_gen::package::{OUTPUT_VALIDATOR, Protocol, StatedLimits};
 use knight_gen::support::terminal::shown;
 use listing::Package;
+use scoring::Dialect;
 
-use super::{CheckerSource, OwnTests, ReferenceSource, Task, built_in};
-use crate::build::{SourceTree, cache};
+use super::test_set::ListedTest;
+use super::{CheckerSource, OwnTests, ReferenceSource, Submission, Task, TaskLimits, built_in};
+use crate::build::{MadeFor, SourceTree, cache};
 
+/// What the format calls the typical default of a system.
+const DEFAULT_MEMORY_MIB: u64 = 2048;
 /// The [`cache::key`] of the output validator in packages from 0.1.0. It overlooks a CR within a
 /// line, so the judge's own comparison takes its place too.
 const FIRST_OUTPUT_VALIDATOR: &str = "6d1c61cae204a14e62b0d597f9579537";
@@ -27,54 +35,97 @@ pub fn is_package(root: &Path) -> bool {
 
 pub fn read(root: &Path) -> Result<Task> {
     let package = Package::open(root)?;
-    let mut limits =
-        package.metadata.limits().with_context(|| shown(&root.join("problem.yaml")))?;
-    if limits.time.is_none() {
-        limits.time = package.time_limit_beside()?;
-    }
-    let mut input_validators =
+    let metadata = &package.metadata;
+    // A package that `gen` exported gets the parts of its built-in problem.
+    let generator = metadata.built_in_names().iter().find_map(|name| knight_gen::generator(name));
+    let mut task = generator.map(built_in::task).unwrap_or_default();
+    task.has_strict_files = true;
+    task.is_timed_for_pypy = generator.is_none();
+    task.limits = limits(&package, task.limits)?;
+    task.code_limit_kib = metadata.limits().code_kib()?;
+    task.included = Arc::new(package.included());
+
+    task.input_validators =
         [package.programs("input_validators"), package.programs("input_format_validators")]
             .concat();
     let output_validators = package.output_validators()?;
-    let mut notes = remarks(&package, &input_validators, &output_validators);
-
-    let mut groups = Groups::new(&package, !output_validators.is_empty());
-    let settings = groups.of_folder(&root.join("data/secret"))?;
-    let mut tests = Vec::new();
-    for pair in package.pairs(&mut notes)? {
-        let settings = groups.of_test(&pair.input)?;
-        tests.push((pair, settings));
-    }
-    let mut unchecked = package.unchecked_parts();
-    let submissions = submissions::read(&package, &mut notes, &mut unchecked)?;
-    let accepted = submissions.iter().filter(|submission| submission.folder == "accepted");
-    let accepted = ReferenceSource::Programs(accepted.map(|one| one.source.clone()).collect());
-
-    // A package that `gen` exported gets the parts of its built-in problem. The validators that
-    // `gen` ships do what the judge does without starting a process.
-    let generator =
-        package.metadata.built_in_names().iter().find_map(|name| knight_gen::generator(name));
-    let base = generator.map(built_in::task).unwrap_or_default();
+    add_remarks(&package, !output_validators.is_empty(), &mut task);
+    // The validators that `gen` ships do what the judge does without starting a process.
     let shipped = generator.and_then(Generator::assets).map_or(Vec::new(), |assets| assets.files);
-    input_validators.retain(|validator| {
-        text_of(validator).is_none_or(|own| shipped.iter().all(|(_, text)| text.as_bytes() != own))
+    task.input_validators.retain(|validator| {
+        validator.main_text().is_none_or(|own| shipped.iter().all(|(_, text)| *text != own))
     });
-    Ok(Task {
-        limits: base.limits.restated(limits),
-        own_tests: OwnTests::Listed(tests),
-        settings,
-        checker: checker(output_validators, package.metadata.protocol()?)?,
-        input_validators,
-        reference: base.reference.or(Some(accepted)),
-        submissions,
-        notes,
-        unchecked,
-        ..base
-    })
+
+    let is_read_only = !metadata.allows_file_writing() && generator.is_none();
+    let mut groups = Groups::new(&package, !output_validators.is_empty(), is_read_only);
+    task.checker = checker(output_validators, metadata.protocol()?)?;
+    task.settings = groups.of_folder(&root.join("data/secret"))?.1;
+    task.validator_tests = package.validator_tests(&mut groups, &mut task.unchecked)?;
+    let mut tests = Vec::new();
+    for pair in package.pairs(&mut task.notes)? {
+        tests.push(ListedTest { settings: groups.of_test(&pair.input)?, pair, recipe: None });
+    }
+    let names: Vec<_> = tests.iter().map(|test| test.pair.name.as_str()).collect();
+    add_absent_tests(&package, &names, &mut task);
+    add_submissions(&package, &names, &mut task)?;
+    if metadata.is_scoring() {
+        let has_score_tag = |it: &Submission| domjudge::Tags::of(&it.source).score.is_some();
+        let dialect = if task.submissions.iter().any(has_score_tag) {
+            Dialect::Domjudge
+        } else {
+            Dialect::Format
+        };
+        task.scoring = Some(scoring::read(&mut groups, &names, dialect)?);
+    }
+    task.own_tests = OwnTests::Listed(tests);
+    Ok(task)
 }
 
-fn text_of(program: &SourceTree) -> Option<Vec<u8>> {
-    Some(cleaned(&program.only_file()?))
+fn limits(package: &Package, built_in: TaskLimits) -> Result<TaskLimits> {
+    let (section, file) = (package.metadata.limits(), || shown(&package.root.join("problem.yaml")));
+    let mut stated = section.stated().with_context(file)?;
+    if stated.time.is_none() {
+        stated.time = domjudge::time_limit(package.root)?;
+    }
+    let typical = StatedLimits { memory_mib: Some(DEFAULT_MEMORY_MIB), ..StatedLimits::default() };
+    let mut limits = built_in.restated(stated).or(typical);
+    limits.timing = Some(section.timing(package.metadata.format()).with_context(file)?);
+    Ok(limits)
+}
+
+fn add_submissions(package: &Package, tests: &[&str], task: &mut Task) -> Result<()> {
+    let submissions::Submissions { mut listed, remarks } = submissions::read(package, tests)?;
+    for submission in &mut listed {
+        submission.source = task.completed(std::mem::take(&mut submission.source));
+        if !task.is_timed_for_pypy {
+            submission.source.made_for = MadeFor::ThisMachine;
+        }
+    }
+    if !remarks.is_empty() {
+        task.unchecked.push("some of what is expected of the submissions".to_owned());
+    }
+    task.setter_notes.extend(remarks);
+    let accepted = listed.iter().filter(|submission| submission.folder == "accepted");
+    task.reference
+        .get_or_insert(ReferenceSource::Programs(accepted.map(|one| one.source.clone()).collect()));
+    task.submissions = listed;
+    Ok(())
+}
+
+fn add_absent_tests(package: &Package, tests: &[&str], task: &mut Task) {
+    let Some(generated) = &package.generated else { return };
+    match generated.as_ref().map(|generated| generated.count_absent(tests)) {
+        Ok(0) => {}
+        Ok(count) => {
+            let absent = format!("{} that generators.yaml names", counted(count, "absent test"));
+            task.notes.push(format!("the package lacks tests: `bt generate` makes the {absent}"));
+            task.unchecked.push(absent);
+        }
+        Err(error) => {
+            task.setter_notes.push(error.to_string());
+            task.unchecked.push("generators.yaml".to_owned());
+        }
+    }
 }
 
 fn checker(mut validators: Vec<SourceTree>, protocol: Option<Protocol>) -> Result<CheckerSource> {
@@ -85,34 +136,61 @@ fn checker(mut validators: Vec<SourceTree>, protocol: Option<Protocol>) -> Resul
         );
         return Ok(CheckerSource::Conversation(validators.remove(0), protocol));
     }
-    let is_ours = |text: Vec<u8>| {
-        text == OUTPUT_VALIDATOR.as_bytes() || cache::key([&text[..]]) == FIRST_OUTPUT_VALIDATOR
+    let is_ours = |text: String| {
+        text == OUTPUT_VALIDATOR || cache::key([text.as_bytes()]) == FIRST_OUTPUT_VALIDATOR
     };
     Ok(match &validators[..] {
         [] => CheckerSource::Comparison,
-        [only] if text_of(only).is_some_and(is_ours) => CheckerSource::Comparison,
+        [only] if only.main_text().is_some_and(is_ours) => CheckerSource::Comparison,
         _ => CheckerSource::Icpc(validators),
     })
 }
 
 /// What is missing, and what is there but plays no part.
-fn remarks(package: &Package, of_input: &[SourceTree], of_output: &[SourceTree]) -> Vec<String> {
-    let lacks = |folder: &str| package.under(package.root.join(folder)).next().is_none();
+fn add_remarks(package: &Package, has_output_validator: bool, task: &mut Task) {
+    let Task { notes, setter_notes, unchecked, .. } = task;
+    if !package.has("problem.yaml") {
+        notes.push("the package has no problem.yaml".to_owned());
+    }
+    if !has_output_validator && package.has("output_validators") {
+        notes.push(
+            "output_validators is not used without `validation: custom` in problem.yaml".to_owned(),
+        );
+    }
+    if let Some(file) = package.stray_test() {
+        notes.push(format!(
+            "tests outside data/sample and data/secret, such as {}, are not run",
+            shown(&file)
+        ));
+    }
+    notes.extend(
+        package
+            .metadata
+            .unknown_keys()
+            .map(|key| format!("problem.yaml has the unknown key {key:?}")),
+    );
+    if let codes @ [_, ..] = &package.metadata.languages()[..] {
+        notes.push(format!(
+            "the problem allows only {}; the judge takes any language",
+            codes.join(", ")
+        ));
+    }
+
     let gaps = [
-        (!package.root.join("problem.yaml").exists(), "the package has no problem.yaml"),
-        (of_input.is_empty(), "the package has no input validator"),
-        (lacks("submissions/accepted"), "the package has no accepted submission"),
-        (
-            of_output.is_empty() && !lacks("output_validators"),
-            "output_validators is not used without `validation: custom` in problem.yaml",
-        ),
+        (task.input_validators.is_empty(), "input validator", Some("the inputs")),
+        (!package.has("submissions/accepted"), "accepted submission", Some("the answers")),
+        (!package.has("data/secret"), "secret test", None),
+        (!package.has("statement") && !package.has("problem_statement"), "statement", None),
     ];
-    let gaps = gaps.into_iter().filter(|(applies, _)| *applies).map(|(_, gap)| gap.to_owned());
-    let stray = package.stray_test().map(|file| {
-        format!("tests outside data/sample and data/secret, such as {}, are not run", shown(&file))
-    });
-    let unknown = package.metadata.unknown_keys();
-    gaps.chain(stray)
-        .chain(unknown.map(|key| format!("problem.yaml has the unknown key {key:?}")))
-        .collect()
+    for (_, part, consequence) in gaps.into_iter().filter(|(is_missing, ..)| *is_missing) {
+        setter_notes.push(format!("the package has no {part}"));
+        unchecked.extend(consequence.map(String::from));
+    }
+    if let keys @ [_, ..] = &package.metadata.limits().guarantees()[..] {
+        setter_notes.push(format!("the judge has its own limits in place of {}", keys.join(", ")));
+    }
+    // A built-in problem's answers are held to its reference.
+    if package.has("answer_validators") && task.reference.is_none() {
+        unchecked.push("answer_validators".to_owned());
+    }
 }

@@ -1,0 +1,146 @@
+//! Makes the inputs and answers that a package leaves out, and keeps them in the cache.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use knight_gen::support::files::{MAX_TEST_MIB, cleaned, read};
+use knight_gen::support::terminal::{printable, shown};
+
+use super::{Evaluator, SolutionRunner};
+use crate::build::cache::{self, Entry};
+use crate::error::{Error, Result, fail};
+use crate::run::{Folders, HELPER_TIME, Helper};
+use crate::sandbox::End;
+use crate::task::{Recipe, Test, TestSet};
+
+/// In a cache entry, the file with what the program printed.
+const PRINTED: &str = ".printed";
+
+impl Evaluator<'_> {
+    /// `set` with all its inputs and answers, and with each invalid test replaced by its fault.
+    pub fn complete(&self, mut set: TestSet) -> Result<TestSet> {
+        self.make_inputs(&mut set)?;
+        let mut set = self.screen(set)?;
+        if set.faults.is_empty() {
+            self.make_answers(&mut set)?;
+        }
+        Ok(set)
+    }
+
+    /// The entry that depends on `parts`. If there is none, `make` fills a folder for it.
+    fn kept(&self, parts: &[&str], make: impl Fn(&Path) -> Result<Vec<u8>>) -> Result<Entry> {
+        let (cache, key) =
+            (&self.builder.cache, cache::key(parts.iter().map(|part| part.as_bytes())));
+        if let Some(entry) = cache.get(&key) {
+            return Ok(entry);
+        }
+        let draft = cache.draft()?;
+        fs::write(draft.folder().join(PRINTED), make(&draft.folder())?)?;
+        Ok(cache.put(&key, draft, None)?)
+    }
+
+    fn make_inputs(&self, set: &mut TestSet) -> Result<()> {
+        if set.recipes.is_empty() {
+            return Ok(());
+        }
+        let generators = self
+            .pool
+            .map(&self.task.generators, |tree| Helper::build(self.builder, tree, Error::Failed));
+        let generators = generators.into_iter().collect::<Result<Vec<_>>>()?;
+        // One call may make several tests.
+        let mut calls: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (index, test) in set.tests.iter().enumerate() {
+            if let Some(Recipe { generator, arguments, file }) = set.recipes.get(&test.name) {
+                calls.entry((*generator, arguments)).or_default().push((index, file.as_deref()));
+            }
+        }
+        let made = self.pool.map(&Vec::from_iter(calls), |((generator, arguments), wanted)| {
+            let entry = self.generate(&generators[*generator], arguments)?;
+            wanted
+                .iter()
+                .map(|&(index, file)| Ok((index, generated_input(&entry, file)?)))
+                .collect::<Result<Vec<_>>>()
+        });
+        for inputs in made {
+            for (index, input) in inputs? {
+                let test = &mut set.tests[index];
+                *test = Test::new(test.name.clone(), input, Vec::new(), &test.settings);
+            }
+        }
+        TestSet::check_size(set.tests.iter().map(|test| test.input.len()).sum())
+            .map_err(Error::bad_call)
+    }
+
+    fn generate(&self, generator: &Helper, arguments: &[String]) -> Result<Entry> {
+        self.kept(&["input", &generator.identity, &format!("{arguments:?}")], |folder| {
+            let run = generator.run(
+                arguments,
+                &[],
+                Some(Folders { readable: folder, writable: folder }),
+            )?;
+            if run.facts.end != End::Exited(0) {
+                let call =
+                    format!("{} {}", shown(&generator.path), printable(&arguments.join(" ")));
+                fail!("the generator {} failed: {}", call.trim_end(), generator.ending(&run));
+            }
+            Ok(run.output)
+        })
+    }
+
+    fn make_answers(&self, set: &mut TestSet) -> Result<()> {
+        let Some(source) = self.task.answer_maker.as_ref().filter(|_| !set.unanswered.is_empty())
+        else {
+            return Ok(());
+        };
+        let context = format!("the answers come from {}", shown(&source.path));
+        let Some(mut solution) =
+            self.prepare(source).map_err(|error| error.within(&context))?.ready()
+        else {
+            fail!("{context}, which does not build");
+        };
+        solution.limits.time = solution.limits.time.max(HELPER_TIME / 2);
+        let answers = self.pool.map(&set.tests, |test| {
+            set.unanswered.contains(&test.name).then(|| self.answer(&solution, test))
+        });
+        for (test, answer) in set.tests.iter_mut().zip(answers) {
+            if let Some(answer) = answer.transpose().map_err(|error| error.within(&context))? {
+                *test = Test::new(
+                    test.name.clone(),
+                    std::mem::take(&mut test.input),
+                    answer,
+                    &test.settings,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn answer(&self, solution: &SolutionRunner, test: &Test) -> Result<Vec<u8>> {
+        let partner =
+            if self.task.has_plain_answers() { String::new() } else { self.checker.identity() };
+        let entry =
+            self.kept(&["answer", &solution.info.identity, &partner, test.digest()], |_| {
+                match solution.answer(test)? {
+                    outcome if outcome.check.reason.is_none() => Ok(outcome.output),
+                    outcome => {
+                        fail!("it gets {} on test {}", outcome.verdict(), printable(&test.name))
+                    }
+                }
+            })?;
+        Ok(read(&entry.folder.join(PRINTED), MAX_TEST_MIB)?)
+    }
+}
+
+/// What a generator printed, or the file that it wrote, whose number may have zeros in front.
+fn generated_input(entry: &Entry, file: Option<&str>) -> Result<Vec<u8>> {
+    let name = Path::new(file.unwrap_or(PRINTED)).file_name().unwrap_or_default().to_string_lossy();
+    match ["", "0", "00"]
+        .map(|zeros| entry.folder.join(format!("{zeros}{name}")))
+        .into_iter()
+        .find(|path| path.is_file())
+    {
+        Some(path) => Ok(cleaned(&read(&path, MAX_TEST_MIB)?)),
+        None => fail!("a generator did not write the file {name:?}"),
+    }
+}

@@ -1,0 +1,156 @@
+//! Calls a checker or an interactor in the style of the ICPC format or of testlib, and reads its answer.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use knight_gen::support::files::{MAX_TEST_MIB, read, read_text};
+use knight_gen::support::terminal::{printable, shown};
+use tempfile::TempDir;
+
+use super::{Check, Points, Reason, testlib};
+use crate::error::{Result, fail};
+use crate::run::{Execution, Folders, Helper};
+use crate::sandbox::End;
+use crate::task::{Style, Test};
+
+/// How a validator of the ICPC format rejects.
+pub(super) const REJECTED: End = End::Exited(43);
+const KEPT_MESSAGE_CHARS: usize = 1 << 14;
+
+/// How a checker or a validator ends if it accepts.
+pub(super) fn good_end(style: Style) -> End {
+    End::Exited(if style == Style::Icpc { 42 } else { 0 })
+}
+
+/// The files that a checker is handed for one test. They last through all its passes.
+pub(super) struct CheckerFiles<'a> {
+    test: &'a Test,
+    style: Style,
+    folder: TempDir,
+    input: PathBuf,
+    feedback: PathBuf,
+    /// For testlib, the solution's output or the interactor's record.
+    output: PathBuf,
+    pub arguments: Vec<String>,
+}
+
+impl<'a> CheckerFiles<'a> {
+    pub fn new(scratch: &Path, test: &'a Test, style: Style) -> Result<Self> {
+        let folder = TempDir::new_in(scratch)?;
+        let [input, answer, feedback, output] =
+            ["test.in", "test.ans", "feedback/", "feedback/test.out"]
+                .map(|name| folder.path().join(name));
+        let paths = if style == Style::Icpc {
+            [&input, &answer, &feedback]
+        } else {
+            [&input, &output, &answer]
+        };
+        let mut arguments: Vec<String> =
+            paths.iter().map(|path| path.display().to_string()).collect();
+        arguments.extend_from_slice(&test.settings.output_validator_arguments);
+        fs::write(&input, &test.input)?;
+        fs::write(answer, &test.answer)?;
+        fs::create_dir(&feedback)?;
+        Ok(Self { test, style, folder, input, feedback, output, arguments })
+    }
+
+    pub fn folders(&self) -> Folders<'_> {
+        Folders { readable: self.folder.path(), writable: &self.feedback }
+    }
+
+    pub fn check(&self, checker: &Helper, output: &[u8]) -> Result<Check> {
+        let mut input = output;
+        if self.style == Style::Testlib {
+            fs::write(&self.output, output)?;
+            input = &[];
+        }
+        self.verdict(checker, &checker.run(&self.arguments, input, Some(self.folders()))?)
+    }
+
+    /// What the way in which `checker` ended says of the solution.
+    pub fn verdict(&self, checker: &Helper, run: &Execution) -> Result<Check> {
+        let (name, advice) = match self.style {
+            Style::Icpc => ("output validator", "; it must end with 42 or 43"),
+            Style::Testlib => ("program", ""),
+        };
+        let check = match self.style {
+            Style::Icpc => self.icpc_verdict(checker, run),
+            Style::Testlib => {
+                Ok(testlib::verdict(checker, &run.facts, self.test.settings.full_points))
+            }
+        };
+        let fault = match check {
+            Ok(Some(check)) => return Ok(check),
+            Ok(None) => checker.ending(run) + advice,
+            Err(fault) => fault,
+        };
+        fail!(
+            "the {name} {} failed on {}: {fault}",
+            shown(&checker.path),
+            printable(&self.test.name)
+        )
+    }
+
+    fn feedback(&self, name: &str) -> Option<String> {
+        read_text(&self.feedback.join(name), 8).ok()
+    }
+
+    /// `None` if it gave none.
+    fn icpc_verdict(
+        &self,
+        validator: &Helper,
+        run: &Execution,
+    ) -> std::result::Result<Option<Check>, String> {
+        let for_judges = self.feedback("judgemessage.txt");
+        let mut check = Check {
+            message: for_judges
+                .iter()
+                .flat_map(|text| text.chars())
+                .take(KEPT_MESSAGE_CHARS)
+                .collect(),
+            ..Check::default()
+        };
+        if run.facts.end == REJECTED {
+            let said = [for_judges, self.feedback("teammessage.txt")]
+                .into_iter()
+                .flatten()
+                .find(|text| !text.is_empty());
+            check.reason = Some(Reason::Rejected(
+                validator.shown(said.as_deref().unwrap_or(&run.facts.stderr)).to_owned(),
+            ));
+            return Ok(Some(check));
+        }
+        if run.facts.end != good_end(Style::Icpc) {
+            return Ok(None);
+        }
+        let number = |name: &str| {
+            let parse =
+                |text: String| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+            self.feedback(name)
+                .map(|text| parse(text).ok_or(format!("its {name} holds no number")))
+                .transpose()
+        };
+        check.points = match (number("score.txt")?, number("score_multiplier.txt")?) {
+            (Some(_), Some(_)) => {
+                return Err("it wrote both score.txt and score_multiplier.txt".to_owned());
+            }
+            (score, share) => score.map(Points::Absolute).or(share.map(Points::Share)),
+        };
+        Ok(Some(check))
+    }
+
+    /// What a testlib interactor wrote down.
+    pub fn record(&self) -> Result<Vec<u8>> {
+        Ok(if self.output.exists() { read(&self.output, MAX_TEST_MIB)? } else { Vec::new() })
+    }
+
+    /// The input of another pass, if the validator asks for one. It becomes the validator's too.
+    pub fn take_next_input(&self) -> Result<Option<Vec<u8>>> {
+        let next = self.feedback.join("nextpass.in");
+        if !next.exists() {
+            return Ok(None);
+        }
+        fs::rename(next, &self.input)?;
+        Ok(Some(read(&self.input, MAX_TEST_MIB)?))
+    }
+}
