@@ -2,10 +2,23 @@
 
 use std::collections::BTreeMap;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::yaml::{Words, scalar};
+
+/// Keys of the format, or of BAPCtools, that play no part in judging.
+const UNUSED_KEYS: [&str; 8] = [
+    "answer_validator_args",
+    "description",
+    "full_feedback",
+    "hint",
+    "input_visualizer_args",
+    "output_visualizer_args",
+    "static_validation_score",
+    "static_validator_args",
+];
 
 /// `testdata.yaml`, `test_group.yaml`, or one test's own file.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -27,6 +40,8 @@ pub struct GroupSettings {
     /// Where the drafts of 2025-09 had that.
     #[serde(skip_serializing)]
     pub(super) scoring: Option<Aggregation>,
+    #[serde(flatten, skip_serializing)]
+    pub(super) others: BTreeMap<String, IgnoredAny>,
 }
 
 /// The keys that steer a legacy grader. Old packages have some of them in `problem.yaml`.
@@ -93,6 +108,11 @@ impl GroupSettings {
             grading: self.grading.inheriting(parent.grading),
             ..self
         }
+    }
+
+    /// Its own keys that the format does not have.
+    pub fn unknown_keys(&self) -> impl Iterator<Item = &String> {
+        self.others.keys().filter(|key| !UNUSED_KEYS.contains(&key.as_str()))
     }
 
     /// Its own keys for scoring in 2025-09.

@@ -68,7 +68,7 @@ pub struct Metadata {
     #[serde(alias = "scoring", skip_serializing)]
     grading: Value,
     #[serde(skip_serializing)]
-    constants: Option<BTreeMap<String, Value>>,
+    constants: Option<BTreeMap<String, Words>>,
     #[serde(flatten)]
     others: BTreeMap<String, Value>,
 }

@@ -20,9 +20,9 @@ pub struct Constants(Vec<(String, String)>);
 
 impl Constants {
     /// A constant is one value, or a map of its spellings in which `value` is the usual one.
-    pub(super) fn new<'a>(defined: impl Iterator<Item = (&'a String, &'a Value)>) -> Self {
+    pub(super) fn new<'a>(defined: impl Iterator<Item = (&'a String, &'a Words)>) -> Self {
         let mut all = Vec::new();
-        for (name, given) in defined {
+        for (name, Words(given)) in defined {
             let only = || [("value".to_owned(), given.clone())].into_iter().collect();
             for (spelling, value) in given.as_object().cloned().unwrap_or_else(only) {
                 all.push((format!("{name}.{spelling}"), scalar(&value)));
@@ -57,7 +57,11 @@ pub(super) fn parse_yaml<T: DeserializeOwned + Default>(text: &str, path: &Path)
     match serde_saphyr::from_str_with_options::<Option<T>>(text, options) {
         Ok(parsed) => Ok(parsed.unwrap_or_default()),
         Err(error) => {
-            let first_line = printable(error.to_string().lines().next().unwrap_or_default());
+            let error = error.to_string();
+            // The library's advice is for programmers.
+            let ends = ["\n", ", set DuplicateKeyPolicy", "; use from_"].map(|end| error.find(end));
+            let first_line =
+                printable(&error[..ends.into_iter().flatten().min().unwrap_or(error.len())]);
             Err(anyhow!("{}: {first_line}", shown(path)))
         }
     }
@@ -137,6 +141,14 @@ impl<'de> Visitor<'de> for WordsVisitor {
 
     fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
         Ok(value.into())
+    }
+
+    fn visit_i128<E>(self, value: i128) -> Result<Value, E> {
+        Ok(value.to_string().into())
+    }
+
+    fn visit_u128<E>(self, value: u128) -> Result<Value, E> {
+        Ok(value.to_string().into())
     }
 
     fn visit_f64<E>(self, value: f64) -> Result<Value, E> {

@@ -36,7 +36,7 @@ use secrets::Secrets;
 use staged::Staged;
 use template::{Values, mentions};
 use toolchain::Toolchain;
-pub use tree::{MadeFor, Reach, SourceTree, is_leftover};
+pub use tree::{MadeFor, Reach, SourceTree, is_called, is_leftover};
 
 use crate::error::{Error, Result};
 use crate::sandbox::{Access, Concurrency, End, JobLimits, Sandbox};
@@ -99,6 +99,12 @@ impl Builder {
             return Ok(Built::Rejected(CompileErrors::new(message)));
         }
         let staged = Staged::of(tree, language, &self.languages)?;
+        if let Some(entry) = &tree.entry_point
+            && mentions(language.build.iter().chain(&language.run), "{main}")
+            && !Path::new(staged.main()).ends_with(entry)
+        {
+            return Err(Error::BadCall(format!("its entrypoint {entry:?} is none of its files")));
+        }
         let python_2 = |sign: &str| {
             Err(Error::MissingTool(format!("{sign} Python 2, which the judge does not have")))
         };

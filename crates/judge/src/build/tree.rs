@@ -204,6 +204,11 @@ impl SourceTree {
     }
 }
 
+/// Whether a package means the program at `path` by `name`.
+pub fn is_called(path: &Path, name: &str) -> bool {
+    [path.file_name(), path.file_stem()].contains(&Some(name.as_ref()))
+}
+
 /// Whether `file` is what a build leaves behind.
 pub fn is_leftover(file: &Path) -> bool {
     const EXTENSIONS: [&str; 8] = ["o", "obj", "class", "pyc", "exe", "gch", "ppu", "pdb"];

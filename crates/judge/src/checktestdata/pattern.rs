@@ -29,6 +29,7 @@ fn translated(pattern: &[u8]) -> String {
                 same(rest.iter().position(|&it| it == b']').map_or(1, |end| end + 1))
             }
             [byte @ (b'[' | b'&' | b'~'), ..] if is_in_class => (literal(byte), 1),
+            [b'{', b',', ..] if !is_in_class => ("{0,".to_owned(), 2),
             [b'-', b'-', ..] if is_in_class => (format!("-{}", literal(b'-')), 2),
             [byte, ..] if !byte.is_ascii() => (literal(byte), 1),
             [byte, ..] => {

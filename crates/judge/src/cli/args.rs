@@ -114,7 +114,7 @@ pub struct VerifyArgs {
     /// The folder or zip of an ICPC or Polygon package, or the folder of a contest
     #[arg(required = true, value_name = "PACKAGE")]
     pub packages: Vec<PathBuf>,
-    /// Run everything again, whatever is remembered
+    /// Run submissions and validators again, whatever is remembered
     #[arg(long)]
     pub fresh: bool,
     /// Go on after an expected time-out or an unexpected verdict

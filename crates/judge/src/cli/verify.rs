@@ -8,9 +8,9 @@ use knight_gen::support::terminal::{shown, spelled};
 use super::args::VerifyArgs;
 use super::session::Session;
 use super::verify_package;
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::report::Report;
-use crate::task::{is_problem, problems_in, spelled_as_folder};
+use crate::task::{check_inside, is_problem, problems_in, spelled_as_folder};
 
 /// A contest's zip may hold a zip of each problem.
 const MAX_NESTING: usize = 2;
@@ -54,7 +54,11 @@ fn packages_at(path: &Path, session: &Session, nesting: usize) -> Vec<(PathBuf, 
     match session.as_folder(path) {
         Ok(folder) if !is_problem(&folder) => {
             let inner = if nesting > 0 { problems_in(&folder) } else { Vec::new() };
-            inner.iter().flat_map(|inner| packages_at(inner, session, nesting - 1)).collect()
+            let packages = |inner: &PathBuf| match check_inside(inner, &folder) {
+                Ok(()) => packages_at(inner, session, nesting - 1),
+                Err(error) => vec![(inner.clone(), Err(Error::bad_call(error)))],
+            };
+            inner.iter().flat_map(packages).collect()
         }
         folder => vec![(path.to_owned(), folder)],
     }

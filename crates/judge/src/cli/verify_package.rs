@@ -1,7 +1,6 @@
 //! Verifies one package.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use knight_core::counted;
 use knight_gen::support::terminal::{shown, spelled};
@@ -10,15 +9,18 @@ use super::args::VerifyArgs;
 use super::session::{Session, require_any};
 use crate::error::{Result, refuse};
 use crate::evaluate::{
-    CLEAR_FACTOR, Evaluation, Evaluator, Inputs, Measurement, RunMemory, SolutionRunner, Surprise,
-    Sweep, SweepPlan, bounding_run, is_settled_by, surprise, surprise_in_rejection,
+    CLEAR_FACTOR, Evaluation, Evaluator, bounding_run, is_partly_unchecked, run_submission,
+    surprise, surprise_in_rejection, too_narrow_margin,
 };
 use crate::report::{BoundingRun, Report, Results, Role, SolutionEntry, Work};
-use crate::task::{Bound, Limits, Rule, Submission, Test, VerdictClass};
-use crate::verdict::Verdict;
+use crate::task::{Bound, Submission, Test, VerdictClass};
 
-/// Where a narrow margin is only a note, a submission gets this many more time-outs to clear it.
-const TIME_OUTS_FOR_A_NOTE: usize = 1;
+struct Verified {
+    entry: SolutionEntry,
+    /// Its runs that bound the time limit.
+    bounds: Vec<BoundingRun>,
+    is_partly_unchecked: bool,
+}
 
 /// `name` is what the user calls the package in `folder`.
 pub fn run(session: &Session, args: &VerifyArgs, name: &Path, folder: &Path) -> Result<Report> {
@@ -50,7 +52,9 @@ pub fn run(session: &Session, args: &VerifyArgs, name: &Path, folder: &Path) -> 
 
     let mut heading = session.heading(&evaluator);
     heading.notes.extend(task.setter_notes.iter().cloned());
-    let (solutions, bounds): (Vec<_>, Vec<_>) = judged.into_iter().unzip();
+    let cut_short = judged.iter().filter(|one| one.is_partly_unchecked).count();
+    let (solutions, bounds): (Vec<_>, Vec<_>) =
+        judged.into_iter().map(|one| (one.entry, one.bounds)).unzip();
     heading.time_limit =
         heading.time_limit.between(bounds.into_iter().flatten(), evaluator.limits.timing);
     let gaps = [
@@ -61,6 +65,10 @@ pub fn run(session: &Session, args: &VerifyArgs, name: &Path, folder: &Path) -> 
     unchecked.extend(
         gaps.iter().filter(|(count, _)| *count > 0).map(|&(count, what)| counted(count, what)),
     );
+    if cut_short > 0 {
+        unchecked
+            .push(format!("later tests of {} (--all runs them)", counted(cut_short, "submission")));
+    }
     Ok(Results {
         heading,
         work: Work::Verify { unchecked },
@@ -71,13 +79,12 @@ pub fn run(session: &Session, args: &VerifyArgs, name: &Path, folder: &Path) -> 
     .into())
 }
 
-/// Each submission's entry, and its runs that bound the time limit.
 fn judge_submissions(
     session: &Session,
     evaluator: &Evaluator,
     tests: &[&Test],
     runs_all: bool,
-) -> Result<Vec<(SolutionEntry, Vec<BoundingRun>)>> {
+) -> Result<Vec<Verified>> {
     let task = evaluator.task;
     let reference = session.reference_for_shrinking(task)?;
     let explainer = session.explainer(evaluator, reference.as_ref());
@@ -95,65 +102,15 @@ fn judge_submissions(
             Ok(explainer.conclude_briefly(solution, sweep))
         });
         bar.inc(1);
+        let as_expected = evaluation.judged().filter(|_| found.is_none());
         let role = Role::Verified { folder: &submission.folder, surprise: found };
-        (
-            session.entry(&submission.source, &evaluation, role),
-            bounding_runs(submission, &evaluation),
-        )
+        Verified {
+            entry: session.entry(&submission.source, &evaluation, role),
+            bounds: bounding_runs(submission, &evaluation),
+            is_partly_unchecked: as_expected
+                .is_some_and(|judged| is_partly_unchecked(submission, tests, &judged.runs)),
+        }
     }))
-}
-
-fn run_submission(
-    evaluator: &Evaluator,
-    submission: &Submission,
-    solution: &SolutionRunner,
-    tests: &[&Test],
-    runs_all: bool,
-    on_run: &(dyn Fn() + Sync),
-) -> Result<Sweep> {
-    let (memory, scoring) =
-        (RunMemory::open(evaluator, solution)?, evaluator.task.scoring.as_ref());
-    let time_outs = AtomicUsize::new(0);
-    let ends_at = |run: &Measurement| {
-        let earlier = time_outs.fetch_add(usize::from(run.verdict == Verdict::TLE), Relaxed);
-        let seeks_margin = binding_margin(evaluator).is_some() || earlier < TIME_OUTS_FOR_A_NOTE;
-        let limits = Limits {
-            margin: if seeks_margin { solution.limits.margin } else { 1.0 },
-            ..solution.limits
-        };
-        is_settled_by(submission, run, limits, scoring.is_some())
-    };
-    let plan = SweepPlan {
-        inputs: Inputs::Given(tests),
-        ends_at: &ends_at,
-        memory: Some(&memory),
-        on_run,
-    };
-    let sweep = evaluator.run_tests(solution, &plan, scoring, runs_all)?;
-    // The verdict that is required of it may be on a test that does not count.
-    let lacks_required = |rule: &Rule| {
-        !rule.required.is_empty()
-            && !sweep.runs.iter().any(|run| rule.covers(&run.test) && rule.requires(run.verdict))
-    };
-    match scoring.is_some() && !runs_all && submission.rules.iter().any(lacks_required) {
-        true => evaluator.run_tests(solution, &plan, scoring, true),
-        false => Ok(sweep),
-    }
-}
-
-/// Only an inferred limit is held to its margin: one that is given was set for another machine.
-fn binding_margin(evaluator: &Evaluator) -> Option<f64> {
-    let timing = evaluator.limits.timing?;
-    (timing.is_binding && evaluator.limits.is_inferred).then_some(timing.below_too_slow)
-}
-
-fn too_narrow_margin(
-    evaluator: &Evaluator,
-    submission: &Submission,
-    runs: &[Measurement],
-) -> Option<Surprise> {
-    let (margin, run) = (binding_margin(evaluator)?, bounding_run(submission, runs, Bound::Above)?);
-    (!run.is_past(evaluator.limits.time(), margin)).then_some(Surprise::Margin(margin))
 }
 
 fn bounding_runs(submission: &Submission, evaluation: &Evaluation) -> Vec<BoundingRun> {

@@ -10,7 +10,7 @@ use knight_gen::support::terminal::{printable, shown};
 use super::{Evaluator, SolutionRunner};
 use crate::build::cache::{self, Entry};
 use crate::error::{Error, Result, fail};
-use crate::run::{Folders, HELPER_TIME, Helper};
+use crate::run::{Folders, Helper, RIGHT_SOLUTION_TIME};
 use crate::sandbox::End;
 use crate::task::{Recipe, Test, TestSet};
 
@@ -99,7 +99,7 @@ impl Evaluator<'_> {
         else {
             fail!("{context}, which does not build");
         };
-        solution.limits.time = solution.limits.time.max(HELPER_TIME / 2);
+        solution.limits.time = solution.limits.time.max(RIGHT_SOLUTION_TIME);
         let answers = self.pool.map(&set.tests, |test| {
             set.unanswered.contains(&test.name).then(|| self.answer(&solution, test))
         });

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use super::Reason;
 use super::checker_files::CheckerFiles;
-use crate::build::{Builder, SourceTree};
+use crate::build::{Builder, SourceTree, is_called};
 use crate::compare::{Comparison, only_blanks_differ};
 use crate::error::{Error, Result, fail};
 use crate::run::Helper;
@@ -136,8 +136,9 @@ impl<'a> Checker<'a> {
             Self::Conversation(_) => fail!("an output alone cannot be checked on this problem"),
             Self::Programs { checkers, style, scratch } => {
                 let chosen = test.settings.output_validator.as_deref();
-                let chosen =
-                    checkers.iter().position(|one| chosen.is_some_and(|name| one.is_called(name)));
+                let chosen = checkers
+                    .iter()
+                    .position(|one| chosen.is_some_and(|name| is_called(&one.path, name)));
                 let mut last = Check::default();
                 for checker in chosen.map_or(&checkers[..], |only| &checkers[only..=only]) {
                     let check =

@@ -76,7 +76,7 @@ pub fn surprise(
             return Some(Surprise::BestScore);
         }
         (Some(Overall::PartialScore), Some(Score { total, .. }))
-            if total.verdict != Verdict::AC && total.score == 0.0 =>
+            if total.verdict != Verdict::AC && (total.score == 0.0 || submission.is_legacy) =>
         {
             return got(total.verdict);
         }

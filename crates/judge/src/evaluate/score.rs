@@ -117,6 +117,7 @@ impl<'a> Scorer<'a> {
                 Member::Group(inner) => {
                     let grade = self.grade(inner)?;
                     if ignores_sample && inner.name == "sample" {
+                        self.find.take_if(|find| find.test.name.starts_with("sample/"));
                         continue;
                     }
                     (grade, grade.verdict != Verdict::AC)

@@ -21,7 +21,8 @@ pub fn verdict(checker: &Helper, facts: &Facts, full: Option<f64>) -> Option<Che
         rest.split([' ', ')']).next()?.parse().ok().filter(|points: &f64| points.is_finite())
     };
     // `_pc(n)` ends with the code n, which may be any of the others.
-    let points = match number_after("partially correct (") {
+    let partial = number_after("partially correct (");
+    let points = match partial {
         Some(points) => points,
         None if code == 0 => return Some(Check::default()),
         None if code == POINTS_CODE => number_after("points ").or(number_after(""))?,
@@ -34,7 +35,9 @@ pub fn verdict(checker: &Helper, facts: &Facts, full: Option<f64>) -> Option<Che
                 .then(|| Some(Reason::Rejected(said)).into());
         }
     };
-    let is_whole = full.map_or(points > 0.0, |full| points > full || is_same_score(points, full));
+    let is_whole = full.map_or(partial.is_none() && points > 0.0, |full| {
+        points > full || is_same_score(points, full)
+    });
     Some(Check {
         reason: (!is_whole).then_some(Reason::Partial(said)),
         points: Some(full.map_or(Points::Absolute(points), |full| {

@@ -6,7 +6,7 @@ use knight_gen::package::Timing;
 
 use super::{Evaluator, Inputs, Measurement, RunMemory, SweepPlan, sweep};
 use crate::error::{Error, Result};
-use crate::run::HELPER_TIME;
+use crate::run::RIGHT_SOLUTION_TIME;
 use crate::task::{Bound, Submission, Test};
 use crate::verdict::Verdict;
 
@@ -46,7 +46,7 @@ fn slowest_time(
         return Ok(None);
     };
     // Beside other runs it may go on for twice as long.
-    (solution.limits.time, solution.limits.margin) = (HELPER_TIME / 2, 1.0);
+    (solution.limits.time, solution.limits.margin) = (RIGHT_SOLUTION_TIME, 1.0);
     let is_timed =
         |test: &&Test| submission.bounding(Bound::Below).any(|rule| rule.covers(&test.name));
     let tests: Vec<_> = tests.iter().filter(is_timed).collect();

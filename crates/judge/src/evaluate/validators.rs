@@ -8,7 +8,7 @@ use knight_gen::support::terminal::{printable, shown};
 use super::Evaluator;
 use super::checker_files::{REJECTED, good_end};
 use crate::build::memo::Memo;
-use crate::build::{Builder, Reach, SourceTree, cache};
+use crate::build::{Builder, Reach, SourceTree, cache, is_called};
 use crate::checktestdata::{Failure, Script};
 use crate::error::{Error, Result, fail};
 use crate::run::{HELPER_TIME, Helper, Invocation, JobPool, WITHHELD, WorkingFolder, quoted_start};
@@ -77,7 +77,7 @@ impl<'a> InputValidator<'a> {
             }
         };
         let mut by_name = test.settings.input_validator_arguments.iter();
-        let own = by_name.find(|(name, _)| name.is_empty() || program.is_called(name));
+        let own = by_name.find(|(name, _)| name.is_empty() || is_called(&program.path, name));
         let arguments = [own.map_or(&[][..], |(_, own)| own), &test.settings.arguments].concat();
         let working = &WorkingFolder {
             files: test.settings.working_folder.files.clone(),

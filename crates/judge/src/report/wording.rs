@@ -79,6 +79,16 @@ impl Report {
                 limit.in_words()
             ));
         }
+        for solution in &self.solutions {
+            if solution
+                .expectation
+                .as_ref()
+                .is_some_and(|it| it.folder == "accepted" && it.met == Some(true))
+                && solution.best_score.is_some_and(|best| solution.score != Some(best))
+            {
+                remarks.push(format!("{} scores only {}", solution.name(), solution.points()));
+            }
+        }
         if self.solutions.iter().any(SolutionEntry::is_remembered) {
             remarks.push(
                 "* marks results remembered from an earlier verify; --fresh runs them again"

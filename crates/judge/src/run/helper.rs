@@ -13,6 +13,8 @@ use crate::error::{Error, Result};
 use crate::sandbox::{Concurrency, JobLimits, Stop};
 
 pub const HELPER_TIME: Duration = Duration::from_secs(60);
+/// For a solution that is known to be right, where its time limit is not.
+pub const RIGHT_SOLUTION_TIME: Duration = Duration::from_secs(30);
 const LIMITS: JobLimits = JobLimits {
     cpu: HELPER_TIME,
     wall: HELPER_TIME,
@@ -63,11 +65,6 @@ impl<'a> Helper<'a> {
         folders: Option<Folders>,
     ) -> Result<Execution> {
         self.runner.run(&Self::invocation(arguments, input, folders))
-    }
-
-    /// Whether a package means it by `name`.
-    pub fn is_called(&self, name: &str) -> bool {
-        [self.path.file_name(), self.path.file_stem()].contains(&Some(name.as_ref()))
     }
 
     /// How it came to a bad end, for an error's message.

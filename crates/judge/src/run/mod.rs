@@ -9,7 +9,7 @@ mod pool;
 use std::path::{Path, PathBuf};
 
 pub use fresh::{FreshRunner, Prepared};
-pub use helper::{HELPER_TIME, Helper, WITHHELD, quoted_start};
+pub use helper::{HELPER_TIME, Helper, RIGHT_SOLUTION_TIME, WITHHELD, quoted_start};
 pub use pool::JobPool;
 
 use crate::error::{Result, fail};

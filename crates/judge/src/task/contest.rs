@@ -7,11 +7,14 @@ use walkdir::WalkDir;
 
 use super::{icpc, other_layouts, polygon};
 
-/// A contest may keep its problems in a folder such as `problems`.
-const MAX_DEPTH: usize = 2;
+/// A contest may keep its problems in a folder such as `problems`, or in one for each day or round.
+const MAX_DEPTH: usize = 4;
 
 pub fn is_problem(folder: &Path) -> bool {
-    icpc::is_package(folder) || polygon::is_package(folder) || other_layouts::of(folder).is_some()
+    folder.is_dir()
+        && (icpc::is_package(folder)
+            || polygon::is_package(folder)
+            || other_layouts::of(folder).is_some())
 }
 
 /// The problems within `folder`, and the archives there, which may be problems too.

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::{Error, Result, anyhow};
 use knight_gen::support::files::{Links, walk};
-use knight_gen::support::terminal::UNPACKED;
+use knight_gen::support::terminal::{UNPACKED, shown};
 
-use super::is_problem;
 use crate::build::{Reach, is_header};
 
 /// A folder with one of these is a contest's, or its repository.
@@ -14,6 +14,20 @@ const CONTEST_MARKS: [&str; 5] =
 const CODE_EXTENSIONS: [&str; 9] = ["c", "cc", "cpp", "cxx", "java", "py", "rs", "ctd", "viva"];
 /// A linked folder may hold a link, as to a header.
 const MAX_LINKS: usize = 2;
+
+/// Whether `path` exists, and really lies outside `root`.
+pub fn leaves(path: &Path, root: &Path) -> bool {
+    let real = path.canonicalize().ok().zip(root.canonicalize().ok());
+    real.is_some_and(|(path, root)| !path.starts_with(root))
+}
+
+pub fn refusal(link: &Path) -> Error {
+    anyhow!("{}: a link that leads outside the folder", shown(link))
+}
+
+pub fn check_inside(path: &Path, root: &Path) -> Result<()> {
+    if leaves(path, root) { Err(refusal(path)) } else { Ok(()) }
+}
 
 /// The files that `link` brings into the package at `root`, each with how far away it lies. Empty
 /// if it must not be followed.
@@ -28,7 +42,7 @@ fn files_behind(link: &Path, root: &Path, links_left: usize) -> Vec<(PathBuf, Re
     if shared == real || rest.iter().any(|part| part.as_encoded_bytes().starts_with(b".")) {
         return Vec::new();
     }
-    let reach = if is_in_a_contest(shared, root) { Reach::Contest } else { Reach::Beyond };
+    let reach = if is_in_a_contest(shared) { Reach::Contest } else { Reach::Beyond };
     if real.is_file() {
         return is_code(&real).then(|| (link.to_owned(), reach)).into_iter().collect();
     }
@@ -45,24 +59,18 @@ fn files_behind(link: &Path, root: &Path, links_left: usize) -> Vec<(PathBuf, Re
         .collect()
 }
 
-/// Whether `folder`, which holds the package at `root`, is a contest's or lies in one.
-fn is_in_a_contest(folder: &Path, root: &Path) -> bool {
+/// Whether `folder` is a contest's or lies in one. Two problems side by side do not show that: a
+/// folder of downloads has them too.
+fn is_in_a_contest(folder: &Path) -> bool {
     // People keep their home folder in Git too.
     let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
     let mut folders = folder.ancestors().take_while(|above| Some(*above) != home.as_deref());
-    let has_more_problems = |folder: &Path| {
-        let mut beside = root.parent().into_iter().flat_map(Path::read_dir).flatten().flatten();
-        Some(folder) == root.parent()
-            && beside.any(|entry| entry.path() != root && is_problem(&entry.path()))
-    };
     folders.any(|above| {
-        above.ends_with(UNPACKED)
-            || CONTEST_MARKS.iter().any(|mark| above.join(mark).exists())
-            || has_more_problems(above)
+        above.ends_with(UNPACKED) || CONTEST_MARKS.iter().any(|mark| above.join(mark).exists())
     })
 }
 
-fn is_code(file: &Path) -> bool {
+pub fn is_code(file: &Path) -> bool {
     is_header(file)
         || ["build", "run"].iter().any(|script| file.ends_with(script))
         || file.extension().is_some_and(|own| CODE_EXTENSIONS.iter().any(|known| own == *known))

@@ -25,6 +25,7 @@ pub use expectation::{Bound, Overall, Rule, Submission, VerdictClass};
 use knight_gen::package::{Protocol, StatedLimits};
 use knight_gen::support::terminal::shown;
 pub use limits::{Limits, TaskLimits};
+pub use links::check_inside;
 pub use parts::{CaseMaker, Hinter, Illustrator, InputParser, Shrinker, Solver};
 pub use scoring::{
     DefaultGrader, Grader, Group, Member, ScoreMode, Scoring, VerdictMode, Worth, is_same_score,

@@ -77,3 +77,15 @@ fn a_contest_may_be_a_zip_or_hold_zips() {
         dir.judge(&format!("verify {name}")).expect(1, "2 problems: 1 ok, 1 failed");
     }
 }
+
+#[test]
+fn a_deep_problem_is_found_and_a_link_out_of_the_contest_is_not_followed() {
+    need!("c");
+    let dir = contest();
+    std::fs::create_dir_all(dir.path("finals/day2/open")).unwrap();
+    std::fs::rename(dir.path("c/problems/a"), dir.path("finals/day2/open/a")).unwrap();
+    std::os::unix::fs::symlink("../c/problems/b", dir.path("finals/b")).unwrap();
+    dir.judge("verify finals")
+        .expect(2, "b: a link that leads outside")
+        .expect(2, "1 ok, 1 failed");
+}

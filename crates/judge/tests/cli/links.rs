@@ -62,3 +62,22 @@ fn no_link_brings_a_private_file_into_a_report() {
         assert!(!format!("{ended:?}").contains(SECRET), "{ended:?}");
     }
 }
+
+#[test]
+fn another_problem_beside_a_package_does_not_make_a_contest() {
+    need!("c");
+    let dir = with_header_at("../../notes/key.h");
+    dir.write("q/problem.yaml", "").write("notes/key.h", format!("#define WORD {SECRET:?}"));
+    dir.judge("test p wrong.c").expect(1, "its words are not shown");
+}
+
+#[test]
+fn no_link_that_is_used_is_passed_over() {
+    need!("c");
+    let dir = package_with(V2025, "ok", "ok");
+    symlink("limit.txt", dir.write("p/limit.txt", "7").path("p/.timelimit")).unwrap();
+    dir.judge("verify p").expect(0, "time limit        7 s");
+    dir.write("p/data/secret/g/1.files/a.txt", "");
+    symlink(dir.path("one/1.in"), dir.path("p/data/secret/g/1.files/map.png")).unwrap();
+    dir.judge("verify p").expect(2, "map.png: a link that leads outside");
+}

@@ -262,3 +262,27 @@ fn a_descriptor_that_cannot_be_followed_is_refused() {
             .expect(2, message);
     }
 }
+
+#[test]
+fn a_partly_right_answer_fails_where_a_test_has_no_points() {
+    need!("c");
+    let dir = package(Descriptor::default());
+    dir.write("p/files/check.c", program(r#"return quit(50, "partially correct (50) half");"#));
+    dir.judge("test p p/solutions/main.c").expect(1, "only some of the points");
+}
+
+#[test]
+fn a_generator_gets_its_arguments_as_they_are_written() {
+    need!("c");
+    let tests = r#"<test cmd="gen.exe #.\ &quot;a b&quot;"/>"#;
+    let dir = package(Descriptor { tests, ..Default::default() });
+    let body = r##"puts(n == 3 && !strcmp(a[1], "#.\\") && !strcmp(a[2], "a b") ? "1" : "100");"##;
+    dir.write("p/files/gen.c", program(body)).judge("verify p").expect(0, "2/2");
+}
+
+#[test]
+fn a_damaged_descriptor_is_named_and_its_tests_are_not_judged_as_plain_ones() {
+    let dir = package(Descriptor::default());
+    dir.write("p/problem.xml", "<problem").write("p/tests/01.a", "4\n");
+    dir.judge("test p p/solutions/main.c").expect(2, "p/problem.xml: ");
+}

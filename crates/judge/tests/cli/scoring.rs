@@ -239,3 +239,27 @@ fn scores_are_in_every_report() {
         dir.read("r.html").contains(">65/100<") && dir.read("r.html").contains("Scores by groups")
     );
 }
+
+#[test]
+fn an_ignored_sample_is_forgiven_also_where_no_best_score_is_stated() {
+    need!("c");
+    let dir = package("", &[(".", "{on_reject: continue, grader_flags: ignore_sample}")]);
+    assert_eq!(result(&dir, 1, ""), json!(["AC", 4.0, 5]));
+}
+
+#[test]
+fn a_group_that_must_pass_is_run_although_it_does_not_count() {
+    need!("c");
+    let dir = subtasks();
+    dir.write("p/submissions/submissions.yaml", "wrong_answer: {secret/wide: {permitted: [AC]}}");
+    dir.write("p/submissions/wrong_answer/w.c", c_printing("1"));
+    dir.judge("verify p").expect(1, "WA on secret/wide in wrong_answer");
+}
+
+#[test]
+fn a_legacy_partial_solution_must_be_accepted_by_the_grader() {
+    need!("c");
+    let dir = package("", &[(".", "range: 0 100")]);
+    dir.write("p/submissions/partially_accepted/w.c", c_printing("n % 10"));
+    dir.judge("verify p").expect(1, "WA in partially_accepted").expect(1, "a.c scores only 5/100");
+}

@@ -154,3 +154,50 @@ fn domjudge_tags_and_the_code_limit_are_checked() {
         .judge("test p long.c")
         .expect(1, "limit of 1 KiB");
 }
+
+#[test]
+fn what_plays_no_part_is_named() {
+    need!("c");
+    let dir = package_with(V2025, "ok", "ok");
+    let settings = "{output_validator_arg: [x], max_score: 3, input_validator_args: {none: [x]}}";
+    dir.write("p/data/secret/test_group.yaml", settings)
+        .write("p/submissions/submissions.yaml", "{accepted/b.c: {}, accepted: {score: 3}}")
+        .write("p/submissions/loose.c", "")
+        .write("p/submissions/accepted/a (old).c", "")
+        .write("p/data/invalid_output/1.in", "1\n")
+        .write("p/data/invalid_output/1.out", "no\n");
+    let ended = dir.judge("verify p");
+    for remark in [
+        "unknown key \"output_validator_arg\"",
+        "max_score is not used",
+        "\"none\", which is no input validator",
+        "\"accepted/b.c\" matches no submission",
+        "has a score, and the problem has none",
+        "loose.c is in a folder that names no verdict",
+        "a (old).c is ignored for its name",
+        "data/invalid_output",
+    ] {
+        ended.expect(0, remark);
+    }
+}
+
+#[test]
+fn the_last_line_names_tests_that_a_time_out_left_unchecked() {
+    need!("c");
+    let dir = package_with(&format!("{V2025}limits: {{time_limit: 0.1}}"), "ok", "ok");
+    dir.write_test("p/data/secret/g/2", "2\n", "ok");
+    let slow_then_wrong = c_main("if (getchar() == '1') for (;;);");
+    dir.write("p/submissions/time_limit_exceeded/t.c", slow_then_wrong);
+    dir.judge("verify p").expect(0, "later tests of 1 submission (--all runs them)");
+    dir.judge("verify p --all").expect(1, "1 unexpected verdict");
+}
+
+#[test]
+fn an_entry_point_that_is_no_file_gives_no_verdict() {
+    need!("c", "python");
+    let dir = package_with(V2025, "ok", "ok");
+    dir.write("p/submissions/submissions.yaml", "accepted/d: {entrypoint: none.py}");
+    dir.write("p/submissions/accepted/d/a.py", "")
+        .judge("verify p")
+        .expect(2, "\"none.py\" is none");
+}

@@ -64,9 +64,11 @@ fn extract(archive: &Path, root: &Path) -> Result<()> {
         make_link(target, link).with_context(|| shown(link))?;
     }
     let real_root = root.canonicalize()?;
+    links.retain(|(_, link)| !link.canonicalize().is_ok_and(|real| real.starts_with(&real_root)));
+    // One that leaves the archive now leads to itself, and so matters only if it is used.
     for (_, link) in &links {
-        let stays = link.canonicalize().is_ok_and(|real| real.starts_with(&real_root));
-        ensure!(stays, "{} is a link to something outside it", shown(link));
+        fs::remove_file(link)?;
+        make_link(&link.file_name().unwrap_or_default().to_string_lossy(), link)?;
     }
     Ok(())
 }
@@ -145,7 +147,7 @@ mod tests {
             &["data/1.in"],
             &["p/data/1.in", "__MACOSX/p/._data", ".DS_Store"],
             &["p\\data\\1.in", "p\\problem.yaml"],
-            &["data/1.in -> ../shared/1", "shared/1"],
+            &["data/1.in -> ../common/1", "common/1"],
         ];
         for entries in ways {
             let (_scratch, root) = unpacked(&zipped(entries));
@@ -159,17 +161,21 @@ mod tests {
     fn what_would_leave_the_archive_is_refused() {
         let outside = TempDir::new().unwrap();
         let way_out = format!("a -> {}", outside.path().display());
-        let ways: [&[&str]; 6] = [
+        let ways: [&[&str]; 5] = [
             &["../1.in"],
             &["a/../../1.in"],
             &["/1.in"],
-            &[&way_out],
             &[&way_out, "a/1.in"],
             &[&way_out, "a/b -> ."],
         ];
         for entries in ways {
             assert!(unpacked(&zipped(entries)).1.is_err(), "{entries:?}");
         }
+        let (_scratch, root) = unpacked(&zipped(&[&way_out, "b -> a", "1.in"]));
+        let root = root.unwrap();
+        assert!(
+            ["a", "b"].iter().all(|link| root.join(link).is_symlink() && !root.join(link).exists())
+        );
         assert_eq!(fs::read_dir(outside.path()).unwrap().count(), 0);
     }
 

@@ -22,7 +22,7 @@ const OTHER_PARTS: [&str; 6] = [
 ];
 
 /// Whether `file` lies in a test's `.files` folder.
-fn is_given_file(file: &Path, root: &Path) -> bool {
+pub fn is_given_file(file: &Path, root: &Path) -> bool {
     let mut folders = file.strip_prefix(root).unwrap_or(file).ancestors().skip(1);
     folders.any(|folder| folder.extension() == Some("files".as_ref()))
 }
@@ -74,6 +74,7 @@ impl Package<'_> {
         unchecked: &mut Vec<String>,
     ) -> Result<Vec<ValidatorTest>> {
         let (mut tests, mut others) = (Vec::new(), BTreeSet::new());
+        let has_outputs = self.metadata.protocol()?.is_none();
         let inputs = self
             .under(self.root.join("data"))
             .filter(|file| file.extension() == Some("in".as_ref()));
@@ -87,8 +88,10 @@ impl Package<'_> {
                 beside("out").or(answer.clone().filter(|_| beside("ans.statement").is_none()));
             let (output, is_valid) = match group.trim_end_matches('s') {
                 "invalid_input" => (None, false),
-                "invalid_output" if beside("out").is_some() => (beside("out"), false),
-                "valid_output" | "sample" if shown.is_some() => (shown, true),
+                "invalid_output" if beside("out").is_some() && answer.is_some() && has_outputs => {
+                    (beside("out"), false)
+                }
+                "valid_output" | "sample" if shown.is_some() && has_outputs => (shown, true),
                 _ => {
                     others.extend(is_for_validators(&group).then(|| format!("data/{group}")));
                     continue;

@@ -10,15 +10,16 @@ use knight_gen::support::terminal::shown;
 
 use crate::build::SourceTree;
 use crate::task::expectation::VerdictClass::{self, *};
+use crate::task::links;
 
 const SETTINGS: &str = "domjudge-problem.ini";
 const TAGS: [&str; 2] = ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"];
 
-/// The text of a file beside `problem.yaml`, if it is there and no link.
+/// The text of a file beside `problem.yaml`, if it is there.
 fn text_of(root: &Path, name: &str) -> Result<Option<String>> {
     let path = root.join(name);
-    let is_there = path.symlink_metadata().is_ok_and(|metadata| metadata.is_file());
-    is_there.then(|| read_text(&path, 1)).transpose()
+    links::check_inside(&path, root)?;
+    path.is_file().then(|| read_text(&path, 1)).transpose()
 }
 
 fn setting(root: &Path, key: &str) -> Result<Option<String>> {

@@ -1,6 +1,6 @@
 //! The settings of each folder of tests, which inherit from the folder above.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -20,11 +20,13 @@ pub struct Groups<'a> {
     is_custom: bool,
     is_read_only: bool,
     known: HashMap<PathBuf, (GroupSettings, Arc<Settings>)>,
+    /// About the keys read so far that play no part.
+    pub remarks: BTreeSet<String>,
 }
 
 impl<'a> Groups<'a> {
     pub fn new(package: &'a Package, is_custom: bool, is_read_only: bool) -> Self {
-        Self { package, is_custom, is_read_only, known: HashMap::new() }
+        Self { package, is_custom, is_read_only, known: HashMap::new(), remarks: BTreeSet::new() }
     }
 
     /// Where the settings of `folder` are, or would be.
@@ -46,9 +48,18 @@ impl<'a> Groups<'a> {
                 Some(own) if !self.package.has_file(&file) => own.clone(),
                 _ => read_yaml(&file, &self.package.constants)?,
             };
+            self.remark_on(&own, &file);
             self.known.insert(folder.to_owned(), self.resolved(own.inheriting(&parent), &file)?);
         }
         Ok(self.known[folder].clone())
+    }
+
+    fn remark_on(&mut self, settings: &GroupSettings, file: &Path) {
+        let remark = |key| format!("{} has the unknown key {key:?}", shown(file));
+        self.remarks.extend(settings.unknown_keys().map(remark));
+        if settings.aggregation().max_score.is_some() && !self.package.metadata.is_scoring() {
+            self.remarks.insert("max_score is not used without `type: scoring`".to_owned());
+        }
     }
 
     fn not_yet_generated(&self, folder: &Path) -> Option<&GroupSettings> {
@@ -62,6 +73,7 @@ impl<'a> Groups<'a> {
         let (own, given) = (input.with_extension("yaml"), input.with_extension("files"));
         if self.package.has_file(&own) {
             let written: GroupSettings = read_yaml(&own, &self.package.constants)?;
+            self.remark_on(&written, &own);
             settings = self.resolved(written.inheriting(&group), &own)?.1;
         }
         for file in self.package.under(&given).filter(|file| **file != given) {

@@ -8,6 +8,7 @@ use knight_gen::package::{Constants, Format, GeneratedData, Metadata, read_yaml}
 use knight_gen::support::files::{Links, walk};
 use knight_gen::support::terminal::shown;
 
+use super::data::is_given_file;
 use super::domjudge;
 use crate::build::{Reach, SourceTree, is_header, is_leftover};
 use crate::task::links;
@@ -46,6 +47,8 @@ pub struct Package<'a> {
     linked: BTreeMap<PathBuf, Reach>,
     /// What could not be listed among its submissions, each with the reason.
     pub refused_submissions: Vec<(PathBuf, String)>,
+    /// Files that the format says to pass over for their names.
+    pub ignored: Vec<PathBuf>,
     pub metadata: Metadata,
     pub constants: Constants,
     /// If it is made with BAPCtools.
@@ -64,6 +67,20 @@ pub fn is_in(parts: &[&str], path: &Path, root: &Path) -> bool {
     part.is_some_and(|part| parts.iter().any(|name| part.eq_ignore_ascii_case(name)))
 }
 
+/// Whether a used file has a name such as `a (copy).py`. A whole test is kept all the same, since
+/// a wrong solution might pass without it.
+fn is_misnamed(file: &Path, root: &Path) -> bool {
+    let is_allowed = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.-/".contains(byte);
+    let name = file.strip_prefix(root).unwrap_or(file).as_os_str().as_encoded_bytes();
+    if name.iter().all(is_allowed) {
+        return false;
+    }
+    match is_in(&["data"], file, root) {
+        true => !["in", "ans"].iter().all(|part| file.with_extension(part).exists()),
+        false => is_in(&HELPER_FOLDERS, file, root) || is_in(&["submissions"], file, root),
+    }
+}
+
 impl<'a> Package<'a> {
     pub fn open(root: &'a Path) -> Result<Self> {
         let mut listing = walk(root, Links::Inside, &["__pycache__"])?;
@@ -72,7 +89,7 @@ impl<'a> Package<'a> {
             let is_helper = is_in(&HELPER_FOLDERS, &path, root);
             if is_helper && let files @ [_, ..] = &links::follow(&path, root)[..] {
                 linked.extend(files.iter().cloned());
-            } else if is_annotation(&path) {
+            } else if is_annotation(&path) && !is_given_file(&path, root) {
                 continue;
             } else if is_in(&["submissions"], &path, root) {
                 refused_submissions.push((path, reason));
@@ -87,10 +104,21 @@ impl<'a> Package<'a> {
         let metadata: Metadata = read_yaml(&path, &Constants::default())?;
         metadata.check_supported().with_context(|| shown(&path))?;
         let constants = metadata.constants();
+        let is_ignored =
+            |file: &mut PathBuf| metadata.format() != Format::Legacy && is_misnamed(file, root);
+        let ignored = files.extract_if(.., is_ignored).collect();
         let file = root.join(GeneratedData::FILE);
         let generated = files.contains(&file).then(|| GeneratedData::read(&file, &constants));
-        let package =
-            Self { root, files, linked, refused_submissions, constants, metadata, generated };
+        let package = Self {
+            root,
+            files,
+            linked,
+            refused_submissions,
+            ignored,
+            constants,
+            metadata,
+            generated,
+        };
         if package.has("static_validator") {
             bail!("{}: static validators are not supported", shown(&root.join("static_validator")));
         }

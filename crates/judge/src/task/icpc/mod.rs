@@ -7,6 +7,7 @@ mod listing;
 mod scoring;
 mod submissions;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -19,9 +20,9 @@ use knight_gen::support::terminal::shown;
 use listing::Package;
 use scoring::Dialect;
 
-use super::test_set::ListedTest;
+use super::test_set::{ListedTest, remark_on};
 use super::{CheckerSource, OwnTests, ReferenceSource, Submission, Task, TaskLimits, built_in};
-use crate::build::{MadeFor, SourceTree, cache};
+use crate::build::{MadeFor, SourceTree, cache, is_called};
 
 /// What the format calls the typical default of a system.
 const DEFAULT_MEMORY_MIB: u64 = 2048;
@@ -67,6 +68,7 @@ pub fn read(root: &Path) -> Result<Task> {
     }
     let names: Vec<_> = tests.iter().map(|test| test.pair.name.as_str()).collect();
     add_absent_tests(&package, &names, &mut task);
+    add_unused_settings(&groups, &tests, &mut task);
     add_submissions(&package, &names, &mut task)?;
     if metadata.is_scoring() {
         let has_score_tag = |it: &Submission| domjudge::Tags::of(&it.source).score.is_some();
@@ -128,6 +130,17 @@ fn add_absent_tests(package: &Package, tests: &[&str], task: &mut Task) {
     }
 }
 
+fn add_unused_settings(groups: &Groups, tests: &[ListedTest], task: &mut Task) {
+    task.notes.extend(groups.remarks.iter().cloned());
+    let named = tests.iter().flat_map(|test| test.settings.input_validator_arguments.keys());
+    for name in named.filter(|name| !name.is_empty()).collect::<BTreeSet<_>>() {
+        if !task.input_validators.iter().any(|validator| is_called(&validator.path, name)) {
+            task.setter_notes
+                .push(format!("there are arguments for {name:?}, which is no input validator"));
+        }
+    }
+}
+
 fn checker(mut validators: Vec<SourceTree>, protocol: Option<Protocol>) -> Result<CheckerSource> {
     if let Some(protocol) = protocol {
         ensure!(
@@ -157,6 +170,7 @@ fn add_remarks(package: &Package, has_output_validator: bool, task: &mut Task) {
             "output_validators is not used without `validation: custom` in problem.yaml".to_owned(),
         );
     }
+    notes.extend(remark_on(&package.ignored, "is ignored for its name, as the format says"));
     if let Some(file) = package.stray_test() {
         notes.push(format!(
             "tests outside data/sample and data/secret, such as {}, are not run",

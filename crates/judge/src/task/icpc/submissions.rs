@@ -15,6 +15,7 @@ use super::listing::Package;
 use crate::build::{MadeFor, SourceTree};
 use crate::task::expectation::VerdictClass::{self, *};
 use crate::task::expectation::{ANY, Bound, Overall, Rule, Scope, Submission};
+use crate::task::links;
 
 /// An entry of `submissions.yaml`, or its part for some tests.
 #[derive(Default, Deserialize)]
@@ -149,8 +150,30 @@ pub fn read(package: &Package, tests: &[&str]) -> Result<Submissions> {
         }
     }
 
-    let folders = package.programs_in(&base).into_iter().filter(|folder| folder.path.is_dir());
-    for mut source in folders.flat_map(|folder| package.programs_in(&folder.path)) {
+    let (folders, loose): (Vec<_>, Vec<_>) =
+        package.programs_in(&base).into_iter().partition(|entry| entry.path.is_dir());
+    let sources: Vec<_> =
+        folders.iter().flat_map(|folder| package.programs_in(&folder.path)).collect();
+    for Pattern { text, glob, entry, scoped } in &patterns {
+        let is_for = |source: &SourceTree| {
+            source.path.strip_prefix(&base).is_ok_and(|path| matches(glob, path).next().is_some())
+        };
+        let has_score = !entry.score.is_null() || scoped.iter().any(|rule| rule.score.is_some());
+        if default_rule(text, false).is_none() && !sources.iter().any(is_for) {
+            found.remarks.push(format!("submissions.yaml: {text:?} matches no submission"));
+        } else if has_score && !package.metadata.is_scoring() {
+            found
+                .remarks
+                .push(format!("submissions.yaml: {text:?} has a score, and the problem has none"));
+        }
+    }
+    let in_no_folder = |source: &SourceTree| {
+        format!("{} is in a folder that names no verdict", shown(&source.path))
+    };
+    found
+        .remarks
+        .extend(loose.iter().filter(|source| links::is_code(&source.path)).map(in_no_folder));
+    for mut source in sources {
         if refused.iter().any(|(path, _)| path.starts_with(&source.path)) {
             continue;
         }
@@ -160,10 +183,7 @@ pub fn read(package: &Package, tests: &[&str]) -> Result<Submissions> {
         }
         let submission = submission(package, source, &patterns).with_context(|| shown(&file))?;
         if submission.rules.is_empty() && submission.overall.is_none() {
-            found.remarks.push(format!(
-                "{} is in a folder that names no verdict",
-                shown(&submission.source.path)
-            ));
+            found.remarks.push(in_no_folder(&submission.source));
         } else {
             found.listed.push(submission);
         }

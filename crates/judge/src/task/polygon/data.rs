@@ -1,5 +1,6 @@
 //! The tests of a package, and how to make those that are absent.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -84,26 +85,32 @@ pub fn read(package: &Package, testset: Element, task: &mut Task) -> Result<Vec<
     Ok(tests)
 }
 
+/// Only blanks and double quotes mean anything in a command: `#` and `\` are a grid's letters.
+fn words(command: &str) -> Vec<String> {
+    let mut is_quoted = false;
+    let words = command.split(|letter: char| {
+        is_quoted ^= letter == '"';
+        letter.is_whitespace() && !is_quoted
+    });
+    words.filter(|word| !word.is_empty()).map(|word| word.replace('"', "")).collect()
+}
+
 fn recipe(package: &Package, command: &str, file: Option<&str>, task: &mut Task) -> Result<Recipe> {
-    let words = shlex::split(command)
-        .unwrap_or_else(|| command.split_whitespace().map(String::from).collect());
+    let words = words(command);
     let (name, arguments) = words.split_first().context("a test has an empty command")?;
-    let is_named = |path: &Path| {
-        path.file_stem()
-            .is_some_and(|stem| Some(stem) == Path::new(name).file_stem() || stem == name.as_str())
+    let executables = all(package.problem, "files/executables/executable");
+    let called = |stem: Option<&OsStr>| {
+        executables.iter().find_map(|&executable| {
+            let path = first(executable, "source")?.attribute("path")?;
+            (Path::new(path).file_stem() == stem).then_some((executable, path))
+        })
     };
-    let known = task.generators.iter().position(|generator| is_named(&generator.path));
+    // A command may give the name with `.exe`.
+    let found = called(Some(name.as_ref())).or_else(|| called(Path::new(name).file_stem()));
+    let (executable, path) = found.with_context(|| format!("it has no generator {name:?}"))?;
+    let known = task.generators.iter().position(|generator| generator.path.ends_with(path));
     if known.is_none() {
-        let has_name = |executable: &Element| {
-            first(*executable, "source")
-                .and_then(|source| source.attribute("path"))
-                .is_some_and(|path| is_named(path.as_ref()))
-        };
-        let executable =
-            all(package.problem, "files/executables/executable").into_iter().find(has_name);
-        task.generators.push(package.printing_program(
-            executable.with_context(|| format!("it has no generator {name:?}"))?,
-        )?);
+        task.generators.push(package.printing_program(executable)?);
     }
     let generator = known.unwrap_or(task.generators.len() - 1);
     Ok(Recipe { generator, arguments: arguments.to_vec(), file: file.map(String::from) })

@@ -53,11 +53,6 @@ impl Package<'_> {
         Ok(self.root.join(name))
     }
 
-    fn leaves(&self, file: &Path) -> bool {
-        let real = file.canonicalize().ok().zip(self.root.canonicalize().ok());
-        real.is_some_and(|(file, root)| !file.starts_with(root))
-    }
-
     /// The file for test `number` by the pattern in the element `name` of `testset`, such as `tests/%02d`.
     pub fn test_file(&self, testset: Element, name: &str, number: usize) -> Result<PathBuf> {
         let pattern = text(testset, name).with_context(|| format!("a testset has no {name}"))?;
@@ -69,19 +64,19 @@ impl Package<'_> {
         };
         let width = width.parse::<u8>().map_or(0, usize::from);
         let file = self.place(&format!("{before}{number:0width$}{after}"))?;
-        ensure!(!self.leaves(&file), "{}: a link that leads outside the folder", shown(&file));
+        links::check_inside(&file, self.root)?;
         Ok(file)
     }
 
-    /// The source or header that `element` names, and how far away it lies.
-    pub fn code(&self, element: Element) -> Result<(PathBuf, Reach)> {
+    /// The source or header that `element` names, and how far away it lies: no further than `furthest`.
+    pub fn code(&self, element: Element, furthest: Reach) -> Result<(PathBuf, Reach)> {
         let file = self.place(element.attribute("path").context("a file has no path")?)?;
-        if !self.leaves(&file) {
+        if !links::leaves(&file, self.root) {
             return Ok((file, Reach::Package));
         }
         match &links::follow(&file, self.root)[..] {
-            [only] if only.0 == file => Ok(only.clone()),
-            _ => bail!("{}: a link that leads outside the folder", shown(&file)),
+            [only] if only.0 == file && only.1 <= furthest => Ok(only.clone()),
+            _ => Err(links::refusal(&file)),
         }
     }
 
@@ -98,8 +93,7 @@ impl Package<'_> {
     fn program_within(&self, furthest: Reach, element: Element) -> Result<SourceTree> {
         let source = first(element, "source")
             .with_context(|| format!("a {} has no source", element.tag_name().name()))?;
-        let (file, mut reach) = self.code(source)?;
-        ensure!(reach <= furthest, "{}: a link that leads outside the folder", shown(&file));
+        let (file, mut reach) = self.code(source, furthest)?;
         let kind = source.attribute("type").unwrap_or_default();
         let mut resources = Vec::new();
         for resource in all(self.problem, "files/resources/file") {
@@ -111,7 +105,7 @@ impl Package<'_> {
                 other => other.starts_with('c') && is_header(name),
             };
             if is_for_it && !is_for_solutions(resource) {
-                let (resource, its_reach) = self.code(resource)?;
+                let (resource, its_reach) = self.code(resource, Reach::Beyond)?;
                 if resource.is_file() && its_reach <= furthest {
                     resources.push(resource);
                     reach = reach.max(its_reach);

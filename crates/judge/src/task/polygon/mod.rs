@@ -15,7 +15,7 @@ use knight_gen::support::files::read_text;
 use knight_gen::support::terminal::shown;
 use roxmltree::Document;
 
-use super::{CheckerSource, OwnTests, Style, Task};
+use super::{CheckerSource, OwnTests, Style, Task, links};
 
 const DESCRIPTOR: &str = "problem.xml";
 const MAX_DESCRIPTOR_MIB: u64 = 8;
@@ -24,12 +24,18 @@ const OUTPUT_MIB: u64 = 256;
 
 pub fn is_package(root: &Path) -> bool {
     let file = root.join(DESCRIPTOR);
-    !file.is_symlink()
-        && read_text(&file, MAX_DESCRIPTOR_MIB).is_ok_and(|text| text.contains("<judging"))
+    // Other tools have a file of this name too. A damaged one is known by what lies beside it.
+    let has_parts = || {
+        ["files", "solutions", "statements", "tests"].iter().any(|part| root.join(part).is_dir())
+    };
+    let is_ours =
+        || read_text(&file, MAX_DESCRIPTOR_MIB).is_ok_and(|text| text.contains("<judging"));
+    file.is_file() && (has_parts() || is_ours())
 }
 
 pub fn read(root: &Path) -> Result<Task> {
     let file = root.join(DESCRIPTOR);
+    links::check_inside(&file, root)?;
     let text = read_text(&file, MAX_DESCRIPTOR_MIB)?;
     let read =
         || task(&Package { root, problem: Document::parse(text.trim_start())?.root_element() });
@@ -71,7 +77,7 @@ fn task(package: &Package) -> Result<Task> {
     task.validator_tests = data::validator_tests(package, &task.settings)?;
     let mut tests = data::read(package, testset, &mut task)?;
     task.scoring = scoring::read(testset, &mut tests, gives_points(&task.checker))?;
-    solutions::add(package, &tests, &mut task)?;
+    solutions::add(package, testset, &tests, &mut task)?;
     task.own_tests = OwnTests::Listed(tests.into_iter().map(|test| test.listed).collect());
     Ok(task)
 }
@@ -108,5 +114,5 @@ fn gives_points(checker: &CheckerSource) -> bool {
         .into_iter()
         .flatten()
         .filter_map(|program| program.main_text())
-        .any(|text| text.contains("quitp("))
+        .any(|text| text.contains("quitp"))
 }

@@ -1,14 +1,14 @@
 //! The solutions of a package, and what their tags promise.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use knight_gen::support::terminal::shown;
 
 use super::data::PolygonTest;
-use super::descriptor::{Element, Package, all, is_for_solutions};
+use super::descriptor::{Element, Package, all, attribute, is_for_solutions};
 use crate::build::{Reach, SourceTree};
 use crate::task::expectation::VerdictClass::*;
 use crate::task::expectation::{ANY, Rule, Scope};
@@ -28,12 +28,16 @@ fn rule_of(tag: &str) -> Option<Rule> {
     Some(Rule { bound: None, ..rule })
 }
 
-/// The rule of a tag that holds for one group.
-fn extra_rule(tag: Element, tests: &[PolygonTest]) -> Option<Rule> {
-    let group = tag.attribute("group")?;
-    let own = tests.iter().filter(|test| test.group.as_deref() == Some(group));
-    let tests = own.map(|test| test.listed.pair.name.clone()).collect();
-    let scope = Some(Scope { name: format!("group {group}"), tests, groups: [].into() });
+/// The rule of a tag that holds for one group or testset, if that has any of `tests`.
+fn extra_rule(tag: Element, testset: Element, tests: &[PolygonTest]) -> Option<Rule> {
+    let (group, its_testset) = (attribute(tag, "group"), attribute(tag, "testset"));
+    let own = tests.iter().filter(|test| group.is_none() || test.group.as_deref() == group);
+    let tests: BTreeSet<_> = own.map(|test| test.listed.pair.name.clone()).collect();
+    if tests.is_empty() || its_testset.is_some_and(|name| Some(name) != testset.attribute("name")) {
+        return None;
+    }
+    let scope =
+        group.map(|group| Scope { name: format!("group {group}"), tests, groups: [].into() });
     Some(Rule { scope, ..rule_of(tag.attribute("tag")?)? })
 }
 
@@ -43,8 +47,7 @@ fn included(package: &Package) -> Result<BTreeMap<String, SourceTree>> {
     for resource in
         all(package.problem, "files/resources/file").into_iter().filter(|it| is_for_solutions(*it))
     {
-        let (file, reach) = package.code(resource)?;
-        ensure!(reach == Reach::Package, "{}: a link that leads outside the folder", shown(&file));
+        let (file, _) = package.code(resource, Reach::Package)?;
         // Such as `cpp.*;java*`.
         for kind in resource.attribute("for-types").unwrap_or_default().split(';') {
             let key =
@@ -61,7 +64,12 @@ fn included(package: &Package) -> Result<BTreeMap<String, SourceTree>> {
         .collect())
 }
 
-pub fn add(package: &Package, tests: &[PolygonTest], task: &mut Task) -> Result<()> {
+pub fn add(
+    package: &Package,
+    testset: Element,
+    tests: &[PolygonTest],
+    task: &mut Task,
+) -> Result<()> {
     task.included = Arc::new(included(package)?);
     for solution in all(package.problem, "assets/solutions/solution") {
         let (tag, source) = (
@@ -78,10 +86,13 @@ pub fn add(package: &Package, tests: &[PolygonTest], task: &mut Task) -> Result<
             }
             continue;
         };
-        let extra = all(solution, "extra-tags/extra-tag")
-            .into_iter()
-            .filter_map(|tag| extra_rule(tag, tests));
-        let rules = [rule].into_iter().chain(extra).collect();
+        let mut rules = vec![rule];
+        for extra in all(solution, "extra-tags/extra-tag") {
+            match extra_rule(extra, testset, tests) {
+                Some(rule) => rules.push(rule),
+                None => task.unchecked.push(format!("an extra tag of {}", shown(&source.path))),
+            }
+        }
         task.submissions.push(Submission {
             source,
             folder: tag.to_owned(),
