@@ -82,10 +82,15 @@ pub fn surprise(
         }
         _ => {}
     }
+    // Where the checker scores each answer, no solution need reach the best score.
+    let is_open_ended = runs.iter().any(|run| run.points.is_some());
     submission.rules.iter().find_map(|rule| {
         let mut runs: Vec<_> = runs.iter().filter(|run| rule.covers(&run.test)).collect();
         let is_graded_so = score.is_some_and(|score| match rule.required.is_empty() {
-            true => score.verdict == Verdict::AC && rule.permits(Verdict::AC),
+            true => {
+                let verdict = if is_open_ended { score.total.verdict } else { score.verdict };
+                verdict == Verdict::AC && rule.permits(Verdict::AC)
+            }
             false => rule.requires(score.total.verdict),
         });
         if submission.is_legacy

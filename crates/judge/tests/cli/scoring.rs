@@ -263,3 +263,18 @@ fn a_legacy_partial_solution_must_be_accepted_by_the_grader() {
     dir.write("p/submissions/partially_accepted/w.c", c_printing("n % 10"));
     dir.judge("verify p").expect(1, "WA in partially_accepted").expect(1, "a.c scores only 5/100");
 }
+
+#[test]
+fn a_legacy_accepted_solution_may_fail_tests_only_where_the_checker_scores_it() {
+    need!("c", "python");
+    let dir = olympiad();
+    dir.write("p/submissions/accepted/a.c", c_printing("n % 10"))
+        .judge("verify p")
+        .expect(1, "WA in accepted");
+    let validator = r#"import sys
+open(sys.argv[3] + "score.txt", "w").write("20")
+sys.exit(42 if input() == open(sys.argv[2]).read().strip() else 43)"#;
+    dir.write("p/problem.yaml", "{type: scoring, validation: custom score}")
+        .write("p/output_validators/v.py", validator);
+    dir.judge("verify p").expect(0, "a.c scores only 20/100");
+}
