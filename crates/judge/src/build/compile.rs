@@ -256,11 +256,10 @@ fn first_that_builds<'a>(
             break;
         }
     }
-    if is_hopeless {
-        return Ok(None);
-    }
     for (fallback, tried) in fallbacks.iter().zip(tried) {
-        if let Built::Ready(draft) = tried.map_or_else(|| attempt(fallback), Ok)? {
+        let may_help =
+            fallback.when.as_ref().map_or(!is_hopeless, |sign| errors.messages.contains(sign));
+        if may_help && let Built::Ready(draft) = tried.map_or_else(|| attempt(fallback), Ok)? {
             return Ok(Some((draft, fallback)));
         }
     }

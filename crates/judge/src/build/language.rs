@@ -76,6 +76,8 @@ pub struct Fallback {
     pub note: String,
     /// If all that are marked so repeat the first error, the others are not tried.
     pub telling: bool,
+    /// It is tried only if the errors hold this text, and then whatever the telling ones say.
+    pub when: Option<String>,
 }
 
 /// Flags that make a program start sooner, and when they are known to change nothing else.

@@ -12,7 +12,9 @@ fn old_and_careless_cpp_builds_with_a_note() {
     let gets = "#include <cstdio>\nint main() { char line[9]; gets(line); puts(\"ok\"); }";
     let int_max = "#include <cstdio>\nint y1 = INT_MAX;\nint main() { puts(\"ok\"); }";
     let newest = "#include <bit>\n#include <cstdio>\nint main() { if (std::popcount(ONLINE_JUDGE + 0u)) puts(\"ok\"); }";
+    let link = "#include <bits/stdc++.h>\nint link[2];\nint main() { link[0] = puts(\"ok\"); }";
     let cases = [
+        ("link.cpp", link.into(), "AC", "without <unistd.h>"),
         ("visit.cpp", visit.into(), "AC", "C++14 or older"),
         ("gets.cc", gets.into(), "AC", "only as C++11"),
         ("int_max.CPP", int_max.into(), "AC", "<climits>"),
