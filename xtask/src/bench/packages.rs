@@ -43,7 +43,7 @@ fn verify(setup: &Setup) -> Result<()> {
         row(&work, ours, &format!("`{peer}`"), theirs, Target::Faster(2.0));
 
         let changed = root.join("submissions/accepted/bfs.c");
-        fs::write(&changed, fs::read_to_string(&changed)? + "int changed;\n")?;
+        fs::write(&changed, fs::read_to_string(&changed)? + &format!("int changed_for_{peer};\n"))?;
         let [again] = in_turn(1, [&|| setup.run(&format!("judge verify {peer} --jobs 1"))])?;
         row(
             "the same with one submission changed",

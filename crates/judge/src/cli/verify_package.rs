@@ -9,7 +9,7 @@ use super::args::VerifyArgs;
 use super::session::{Session, require_any};
 use crate::error::{Result, refuse};
 use crate::evaluate::{
-    CLEAR_FACTOR, Evaluation, Evaluator, bounding_run, is_partly_unchecked, run_submission,
+    Evaluation, Evaluator, bounding_run, is_partly_unchecked, margin_to_check, run_submission,
     surprise, surprise_in_rejection, too_narrow_margin,
 };
 use crate::report::{BoundingRun, Report, Results, Role, SolutionEntry, Work};
@@ -35,8 +35,8 @@ pub fn run(session: &Session, args: &VerifyArgs, name: &Path, folder: &Path) -> 
     }
     let mut evaluator = session.evaluator(&task)?;
     evaluator.trusts_old_runs = !args.fresh;
-    evaluator.margin =
-        task.limits.timing.map_or(CLEAR_FACTOR, |timing| timing.below_too_slow.max(CLEAR_FACTOR));
+    let wanted_margin = task.limits.timing.map_or(0.0, |timing| timing.below_too_slow);
+    evaluator.margin = margin_to_check(task.limits, args.all);
 
     let mut tests = session.tests(&evaluator, None)?;
     let findings = evaluator.test_validators()?;
@@ -52,6 +52,14 @@ pub fn run(session: &Session, args: &VerifyArgs, name: &Path, folder: &Path) -> 
 
     let mut heading = session.heading(&evaluator);
     heading.notes.extend(task.setter_notes.iter().cloned());
+    if wanted_margin > evaluator.margin
+        && judged.iter().flat_map(|one| &one.bounds).any(|run| run.bound == Bound::Above)
+    {
+        let checked = evaluator.margin;
+        heading.notes.push(format!(
+            "the safety margin of {wanted_margin} is checked up to {checked}; --all checks it whole"
+        ));
+    }
     let cut_short = judged.iter().filter(|one| one.is_partly_unchecked).count();
     let (solutions, bounds): (Vec<_>, Vec<_>) =
         judged.into_iter().map(|one| (one.entry, one.bounds)).unzip();

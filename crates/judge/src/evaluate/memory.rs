@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Check, Evaluator, Outcome, Reason, SolutionRunner};
 use crate::build::memo::{Memo, Recalled};
 use crate::error::Result;
-use crate::sandbox::{Concurrency, Facts};
+use crate::sandbox::{Concurrency, Facts, Stop};
 use crate::task::{Limits, Test};
 use crate::verdict::Verdict;
 
@@ -95,6 +95,10 @@ impl RunMemory {
         match &check.reason {
             Some(Reason::Deadlock) => true,
             Some(Reason::Sleeps { .. } | Reason::StderrFlood { .. }) => *time_limit >= time,
+            // One that met another limit in its overtime would get no further.
+            Some(Reason::CpuTime { .. }) if facts.stopped == Some(Stop::Memory) => {
+                facts.cpu >= time.mul_f64(factor)
+            }
             Some(Reason::CpuTime { .. }) => facts.cpu >= time.mul_f64(factor.max(margin)),
             _ => {
                 let wall = self.limits.enforced(Concurrency::Alone).wall;
@@ -104,6 +108,8 @@ impl RunMemory {
     }
 
     fn is_clear_of_memory_limit(&self, record: &Record) -> bool {
-        (record.facts.memory_kib as f64 / self.memory_kib as f64 - 1.0).abs() > CLEAR_MEMORY_SHARE
+        matches!(record.check.reason, Some(Reason::CpuTime { .. }))
+            || (record.facts.memory_kib as f64 / self.memory_kib as f64 - 1.0).abs()
+                > CLEAR_MEMORY_SHARE
     }
 }

@@ -4,16 +4,27 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::expectation::is_settled_by;
+use super::memory::CLEAR_FACTOR;
 use super::{
     Evaluator, Inputs, Measurement, RunMemory, SolutionRunner, Surprise, Sweep, SweepPlan,
     bounding_run,
 };
 use crate::error::Result;
-use crate::task::{Bound, Limits, Rule, Submission, Test, VerdictClass};
+use crate::task::{Bound, Limits, Rule, Submission, TaskLimits, Test, VerdictClass};
 use crate::verdict::Verdict;
 
 /// Where a narrow margin is only a note, a submission gets this many more time-outs to clear it.
 const TIME_OUTS_FOR_A_NOTE: usize = 1;
+/// And each of those goes on to at most this many times the limit.
+const MARGIN_FOR_A_NOTE: f64 = 2.0;
+
+/// To how many times the time limit a too-slow run goes on.
+pub fn margin_to_check(limits: TaskLimits, runs_all: bool) -> f64 {
+    let Some(timing) = limits.timing else { return CLEAR_FACTOR };
+    let binds = timing.is_binding && limits.timing_to_infer().is_some();
+    let most = if binds || runs_all { f64::INFINITY } else { MARGIN_FOR_A_NOTE };
+    timing.below_too_slow.clamp(CLEAR_FACTOR, most)
+}
 
 pub fn run_submission(
     evaluator: &Evaluator,

@@ -122,3 +122,19 @@ fn a_close_call_is_never_remembered() {
     }
     assert_eq!(remembered(&dir, "verify p --time-limit 0.7"), [true, false]);
 }
+
+#[test]
+fn a_wide_margin_that_only_warns_is_checked_whole_on_request() {
+    need!("c");
+    let dir = package_with("limits: {time_safety_margin: 6}", "ok", "ok");
+    dir.write("p/.timelimit", "0.1")
+        .write("p/submissions/time_limit_exceeded/t.c", c_main("for (;;);"));
+    let stopped_at = |options: &str| {
+        let report = dir.judge(&format!("verify p --json - {options}")).json();
+        (
+            report["time_limit"]["fastest_too_slow"]["cpu_ms"].as_f64().unwrap() >= 600.0,
+            report["notes"].to_string().contains("checked up to 2"),
+        )
+    };
+    assert_eq!([stopped_at(""), stopped_at("--all")], [(false, true), (true, false)]);
+}
