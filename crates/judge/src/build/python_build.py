@@ -60,13 +60,18 @@ def check_imports(modules: "set[str]") -> None:
                 for alias in node.names:
                     if alias.name.split(".")[0] not in own:
                         imported[alias.asname or alias.name] = importlib.import_module(alias.name)
-            elif isinstance(node, ast.ImportFrom) and not node.level:
-                if (node.module or "").split(".")[0] not in own:
-                    exec(compile(ast.Module([node], []), module, "exec"), {})
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                names = [alias.name for alias in node.names if alias.name != "*"]
+                if node.module.split(".")[0] not in own:
+                    source_module = __import__(node.module, fromlist=names)
+                    for name in names:
+                        getattr(source_module, name)
+        growing = imported.keys() & {"math", "itertools", "functools"}
         for node in nodes:
             if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
-                if node.value.id in ("math", "itertools", "functools") and node.value.id in imported:
-                    getattr(imported[node.value.id], node.attr)
+                owner = node.value.id
+                if owner in growing:
+                    getattr(imported[owner], node.attr)
 
 
 def main(name: str) -> None:

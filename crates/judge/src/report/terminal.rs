@@ -178,7 +178,7 @@ fn solutions_table(report: &Report) -> String {
     header.splice(3..3, report.has_scores().then_some("score"));
     let row = |solution: &SolutionEntry| {
         let mut cells = vec![
-            solution.name(),
+            solution.short_name(),
             solution.language_name(),
             solution.label(),
             report.passed(solution),

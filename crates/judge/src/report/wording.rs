@@ -189,6 +189,16 @@ impl SolutionEntry {
         printable(&self.path)
     }
 
+    /// For a table, where a package's submissions go by their place in it.
+    pub fn short_name(&self) -> String {
+        let within = ["/submissions/", "/solutions/"]
+            .iter()
+            .find_map(|folder| self.path.rsplit_once(folder));
+        printable(
+            within.filter(|_| self.expectation.is_some()).map_or(&self.path, |(_, rest)| rest),
+        )
+    }
+
     pub fn language_name(&self) -> String {
         printable(self.language.as_deref().unwrap_or_default())
     }
