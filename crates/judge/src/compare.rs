@@ -27,6 +27,8 @@ pub struct TokenRules {
     space_change_sensitive: bool,
     absolute: Option<f64>,
     relative: Option<f64>,
+    /// They loosen [`Comparison::Lines`]: what that ignores is ignored, and two integers must be equal.
+    loosen_lines: bool,
 }
 
 impl Comparison {
@@ -35,8 +37,37 @@ impl Comparison {
             || match self {
                 Self::Lines => tidy(answer) == tidy(output),
                 Self::Bytes => false,
+                Self::Tokens(rules) if rules.loosen_lines => {
+                    rules.accept(&tidy(answer), &tidy(output))
+                }
                 Self::Tokens(rules) => rules.accept(answer, output),
             }
+    }
+
+    /// The same but for numbers within `tolerance`, absolute or relative, and for the case of letters.
+    pub fn loosened(self, tolerance: Option<f64>, ignores_case: bool) -> Self {
+        let mut rules = match self {
+            Self::Tokens(rules) => rules,
+            Self::Lines | Self::Bytes => TokenRules {
+                case_sensitive: true,
+                space_change_sensitive: true,
+                loosen_lines: true,
+                ..TokenRules::default()
+            },
+        };
+        if tolerance.is_some() {
+            (rules.absolute, rules.relative) = (tolerance, tolerance);
+        }
+        rules.case_sensitive &= !ignores_case;
+        Self::Tokens(rules)
+    }
+
+    pub fn has_tolerance(self) -> bool {
+        matches!(self, Self::Tokens(rules) if rules.is_tolerant())
+    }
+
+    pub fn ignores_line_ends(self) -> bool {
+        matches!(self, Self::Lines | Self::Tokens(TokenRules { loosen_lines: true, .. }))
     }
 
     /// Whether both are the same text, though the answer or the program's source is not UTF-8.
@@ -96,8 +127,18 @@ pub fn only_blanks_differ(answer: &[u8], output: &[u8]) -> bool {
 }
 
 /// A decimal number. Rust would also read `inf` and `nan`, which the format does not.
-fn number(token: &[u8]) -> Option<f64> {
+pub fn number(token: &[u8]) -> Option<f64> {
     str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+pub fn is_integer(token: &[u8]) -> bool {
+    token.strip_prefix(b"-").unwrap_or(token).iter().all(u8::is_ascii_digit)
+}
+
+/// In any alphabet.
+pub fn only_case_differs(answer: &[u8], output: &[u8]) -> bool {
+    let lower = |token| str::from_utf8(token).map(str::to_lowercase).ok();
+    answer.eq_ignore_ascii_case(output) || lower(answer).is_some_and(|it| Some(it) == lower(output))
 }
 
 impl TokenRules {
@@ -142,9 +183,15 @@ impl TokenRules {
             && outputs.next().is_none()
     }
 
+    fn is_tolerant(self) -> bool {
+        self.absolute.or(self.relative).is_some()
+    }
+
     fn accept_token(self, answer: &[u8], output: &[u8]) -> bool {
-        let tolerant = self.absolute.or(self.relative).is_some();
-        match tolerant.then(|| number(answer)).flatten() {
+        match self.is_tolerant().then(|| number(answer)).flatten() {
+            Some(value) if self.loosen_lines && is_integer(answer) && is_integer(output) => {
+                answer == output || (value == 0.0 && number(output) == Some(0.0))
+            }
             Some(answer) => {
                 number(output).map(|output| (output - answer).abs()).is_some_and(|error| {
                     self.absolute.is_some_and(|limit| error <= limit)
@@ -152,6 +199,7 @@ impl TokenRules {
                 })
             }
             None if self.case_sensitive => answer == output,
+            None if self.loosen_lines => only_case_differs(answer, output),
             None => answer.eq_ignore_ascii_case(output),
         }
     }
@@ -248,6 +296,28 @@ mod tests {
             "float_tolerance 1 float_absolute_tolerance 1",
         ] {
             assert!(tokens(flags).is_err(), "{flags}");
+        }
+    }
+
+    #[test]
+    fn loosening_changes_only_what_it_names() {
+        let cases = [
+            (Some(1e-6), false, "0.3333333 x\n2", "0.33333333 x \r\n2.0000001\n\n", true),
+            (Some(1e-6), false, "1000000007", "1000000008", false),
+            (Some(1e-6), false, "0", "-0", true),
+            (Some(1e-6), false, "1.5 YES", "1.5 yes", false),
+            (Some(1e-6), false, "1.5 2.5", "1.5\n2.5", false),
+            (Some(1e-6), false, "1.5", "nan", false),
+            (None, true, "YES ДА", "yes да\n", true),
+            (None, true, "1.5", "1.50", false),
+        ];
+        for (tolerance, ignores_case, answer, output, accepted) in cases {
+            let comparison = Comparison::Lines.loosened(tolerance, ignores_case);
+            assert_eq!(
+                comparison.accepts(answer.as_bytes(), output.as_bytes()),
+                accepted,
+                "{output}"
+            );
         }
     }
 

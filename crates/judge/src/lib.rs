@@ -10,6 +10,7 @@ mod compare;
 pub mod error;
 mod evaluate;
 mod explain;
+mod receive;
 mod report;
 mod run;
 pub mod sandbox;

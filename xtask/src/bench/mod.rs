@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: one table of ratios, each measured in turn within one run.
 
 mod class;
+mod findings;
 mod judge;
 mod packages;
 mod scale;
@@ -17,7 +18,7 @@ use crate::shell::{release_binaries, run};
 
 type Group = fn(&Setup) -> Result<()>;
 
-const GROUPS: [(&str, Group); 10] = [
+const GROUPS: [(&str, Group); 11] = [
     ("solver", solver::measure),
     ("moves", solve::moves),
     ("start", solve::start_up),
@@ -25,6 +26,7 @@ const GROUPS: [(&str, Group); 10] = [
     ("packages", packages::measure),
     ("stress", judge::stress),
     ("edit", judge::edit),
+    ("findings", findings::measure),
     ("runtimes", judge::runtimes),
     ("class", class::measure),
     ("scale", scale::measure),

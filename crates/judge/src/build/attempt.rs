@@ -1,6 +1,7 @@
 //! One run of a build command.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -24,6 +25,8 @@ const LIMITS: JobLimits = JobLimits {
 /// With less room than this, a failed build may be the disk's fault.
 const MIN_FREE_BYTES: u64 = 32 << 20;
 const REFUSED: &str = "note: the sandbox lets a build read only its toolchain, and the headers and libraries that you name";
+/// The file that keeps what a successful build said.
+pub const WARNINGS: &str = ".warnings";
 const KEPT_MESSAGE_BYTES: usize = 64 << 10;
 
 pub struct Attempt<'a> {
@@ -57,6 +60,7 @@ impl Attempt<'_> {
             working_files: None,
             output_file: None,
             limits: LIMITS,
+            stack_kib: None,
             forks: true,
             builds: true,
         };
@@ -73,6 +77,9 @@ impl Attempt<'_> {
         if facts.end != End::Exited(0) {
             return errors(&job, &folder, &facts, &output, context.sandbox.contained)
                 .map(Built::Rejected);
+        }
+        if !output.is_empty() && !context.language.warning_flags.is_empty() {
+            fs::write(folder.join(WARNINGS), said(&output, &folder))?;
         }
         let mut read: BTreeSet<String> = match facts.calls {
             Some(calls) => calls.opened.into_iter().collect(),
@@ -96,6 +103,12 @@ impl Attempt<'_> {
     }
 }
 
+/// The start of a build's messages, without its folder.
+fn said(output: &[u8], folder: &Path) -> String {
+    let start = String::from_utf8_lossy(&output[..output.len().min(KEPT_MESSAGE_BYTES)]);
+    start.replace(&format!("{}/", folder.display()), "")
+}
+
 /// Whether GCC says that one of its programs was killed, as for the machine's memory.
 fn lost_a_child(output: &[u8]) -> bool {
     output.windows(24).any(|text| text == b"Killed signal terminated")
@@ -114,7 +127,7 @@ fn errors(
         fail!("the disk that holds the cache is full");
     }
     let killed = facts.end == End::Signalled(libc::SIGKILL) || lost_a_child(output);
-    let said = String::from_utf8_lossy(&output[..output.len().min(KEPT_MESSAGE_BYTES)]);
+    let said = said(output, folder);
     if let Some(limit) = inherited_cause(job, facts, &said) {
         fail!("the build may have failed for the judge's own hard limit on {limit} (see ulimit)");
     }
@@ -124,8 +137,7 @@ fn errors(
     let messages = match facts.stopped {
         None => {
             let was_refused = is_contained && said.contains("Permission denied");
-            said.replace(&format!("{}/", folder.display()), "")
-                + if was_refused { REFUSED } else { "" }
+            said + if was_refused { REFUSED } else { "" }
         }
         Some(Stop::Cpu | Stop::Wall | Stop::Deadlock | Stop::Ordered) => {
             format!("the build took over {} s", LIMITS.cpu.as_secs())

@@ -6,7 +6,8 @@ use std::sync::OnceLock;
 use super::attempt::Attempt;
 use super::built::{Built, CompileErrors};
 use super::cache::{self, Cache, Draft, Entry};
-use super::includes::IncludeFolders;
+use super::debug::DebugForm;
+use super::includes::{IncludeFolders, is_header};
 use super::inspect::starts_by_including;
 use super::language::{Fallback, Language, Languages};
 use super::secrets::Secrets;
@@ -27,7 +28,10 @@ pub struct Compiler {
     added_flags: Vec<String>,
     /// Those of the language's speed flags that work here.
     speed_flags: Vec<String>,
-    header: OnceLock<Option<Entry>>,
+    /// Those of the optional flags for a debug build that work here.
+    debug_flags: OnceLock<Result<Vec<String>>>,
+    /// The precompiled header for each profile.
+    headers: [OnceLock<Option<Entry>>; 2],
 }
 
 /// What a program is built for.
@@ -35,8 +39,14 @@ pub struct Compiler {
 pub enum Profile {
     /// As on a judge. Verdicts come only from these.
     Release,
-    /// With the language's `debug_flags`, and nothing that only serves speed.
+    /// In the language's `debug` form, and with nothing that only serves speed.
     Debug,
+}
+
+impl Profile {
+    pub(super) fn debug_form(self, language: &Language) -> Option<&DebugForm> {
+        language.debug.as_ref().filter(|_| self == Self::Debug)
+    }
 }
 
 /// What a build works with.
@@ -69,7 +79,8 @@ impl Compiler {
             usual_flags,
             added_flags,
             speed_flags: Vec::new(),
-            header: OnceLock::new(),
+            debug_flags: OnceLock::new(),
+            headers: Default::default(),
         };
 
         let trivial = language.trivial.as_ref();
@@ -156,24 +167,28 @@ impl Compiler {
     ) -> Result<Built<Entry>> {
         let language = context.language;
         let own_flags = self.own_flags(language, staged);
-        let of_profile = if profile == Profile::Debug { &language.debug_flags[..] } else { &[] };
-        let flags = |fallback: &Fallback| [&own_flags, &self.flags(fallback), of_profile].concat();
+        let of_profile = self.flags_of(context, profile)?;
+        let without = profile.debug_form(language).map_or(&[][..], |debug| &debug.without);
+        let shared_flags = |fallback: &Fallback| {
+            let usual = self.flags(fallback).into_iter().filter(|flag| !without.contains(flag));
+            usual.chain(of_profile.iter().cloned()).collect::<Vec<_>>()
+        };
+        let flags = |fallback: &Fallback| [own_flags.clone(), shared_flags(fallback)].concat();
         let plain = flags(&Fallback::default());
-        let is_release = profile == Profile::Release;
-        let speed = if is_release { self.speed_flags_for(language, staged) } else { &[] };
+        let extra = self.extra_flags(language, staged, profile);
         // A header that is new may stand before one that the last build read.
         let headers = self.includes.headers(context.secrets);
-        let key = self.key(staged, &(language, &plain, speed, headers));
+        let key = self.key(staged, &(language, &plain, extra, headers));
         if let Some(entry) = context.cache.get(&key) {
             return Ok(Built::Ready(entry));
         }
         let store = |draft, note| Ok(Built::Ready(context.cache.put(&key, draft, note)?));
 
-        // A failure with the speed flags or the precompiled header is tried again without.
-        let header = if is_release { self.header_for(context, staged) } else { None };
-        if (!speed.is_empty() || header.is_some())
+        // A failure with the extra flags or the precompiled header is tried again without.
+        let header = self.header_for(context, staged, profile, shared_flags(&Fallback::default()));
+        if (!extra.is_empty() || header.is_some())
             && let Built::Ready(draft) =
-                self.attempt(context, staged, [speed, &plain].concat(), header)?
+                self.attempt(context, staged, [extra, &plain].concat(), header)?
         {
             return store(draft, None);
         }
@@ -188,26 +203,60 @@ impl Compiler {
         }
     }
 
-    fn speed_flags_for(&self, language: &Language, staged: &Staged) -> &[String] {
-        let words = language.speed.as_ref().map_or(&[][..], |speed| &speed.unless);
-        let mut texts = staged.files.iter().map(|(_, bytes)| String::from_utf8_lossy(bytes));
-        let is_unsafe = texts.any(|text| words.iter().any(|word| text.contains(word)));
-        if is_unsafe { &[] } else { &self.speed_flags }
+    /// The flags that every attempt in `profile` adds.
+    fn flags_of(&self, context: BuildContext, profile: Profile) -> Result<Vec<String>> {
+        let language = context.language;
+        let Some(debug) = profile.debug_form(language) else {
+            // They must not decide whether a source builds.
+            let are_errors = self.flags(&Fallback::default()).iter().any(|flag| flag == "-Werror");
+            return Ok(if are_errors { Vec::new() } else { language.warning_flags.clone() });
+        };
+        let probe = || self.working(context, &debug.optional_flags, language.trivial.as_ref());
+        Ok([debug.flags.clone(), self.debug_flags.get_or_init(probe).clone()?].concat())
     }
 
-    fn header_for(&self, context: BuildContext, staged: &Staged) -> Option<&Entry> {
+    /// The flags for speed or for more checks, if they suit `staged`.
+    fn extra_flags<'a>(
+        &'a self,
+        language: &'a Language,
+        staged: &Staged,
+        profile: Profile,
+    ) -> &'a [String] {
+        match profile.debug_form(language) {
+            Some(DebugForm { checks: Some(checks), .. }) if checks.suit(staged) => &checks.flags,
+            None if language.speed.as_ref().is_some_and(|speed| speed.suit(staged)) => {
+                &self.speed_flags
+            }
+            _ => &[],
+        }
+    }
+
+    fn header_for(
+        &self,
+        context: BuildContext,
+        staged: &Staged,
+        profile: Profile,
+        mut flags: Vec<String>,
+    ) -> Option<&Entry> {
         let header = context.language.header.as_ref().filter(|_| context.cache.is_kept())?;
         if !staged.texts().all(|text| starts_by_including(&text, &header.name)) {
             return None;
         }
         let precompile = || {
             let forward = format!("#include_next <{}>\n", header.name);
-            let staged = Staged::single(header.name.clone(), forward.into());
-            let flags = self.flags(&Fallback::default());
+            let mut staged = Staged::single(header.name.clone(), forward.into());
+            let mut purpose = "";
+            if let Some(debug) = profile.debug_form(context.language) {
+                let mut files = debug.files().ok()?;
+                files.retain(|(name, _)| is_header(name.as_ref()));
+                staged.add_ours(files);
+                flags.extend(debug.checks.iter().flat_map(|checks| checks.flags.clone()));
+                purpose = " for debug builds";
+            }
             let key = self.key(&staged, &(&header.build, &flags));
             context.cache.get(&key).or_else(|| {
                 (context.announce)(&format!(
-                    "Precompiling <{}>, once for this compiler.",
+                    "Precompiling <{}>{purpose}, once for this compiler.",
                     header.name
                 ));
                 let attempt =
@@ -215,7 +264,7 @@ impl Compiler {
                 context.cache.put(&key, attempt.run(context, self).ok()?.ready()?, None).ok()
             })
         };
-        self.header.get_or_init(precompile).as_ref()
+        self.headers[profile as usize].get_or_init(precompile).as_ref()
     }
 
     fn attempt(

@@ -10,6 +10,9 @@ use knight_gen::support::terminal::shown;
 use serde::Deserialize;
 use toml::{Table, Value};
 
+use super::debug::DebugForm;
+use super::staged::Staged;
+
 pub const EXECUTABLE: &str = "executable";
 pub const SCRIPTS: &str = "scripts";
 /// The keys that a user's own `flags` or `build` drop: exact flags are exact.
@@ -41,8 +44,9 @@ pub struct Language {
     pub flags: Vec<String>,
     pub optional_flags: Vec<String>,
     pub extension_flags: BTreeMap<String, Vec<String>>,
-    pub debug_flags: Vec<String>,
-    pub speed: Option<Speed>,
+    pub warning_flags: Vec<String>,
+    pub debug: Option<DebugForm>,
+    pub speed: Option<ExtraFlags>,
     pub includes: Option<Includes>,
     pub search_path: Option<String>,
     pub declares_encoding: bool,
@@ -80,15 +84,22 @@ pub struct Fallback {
     pub when: Option<String>,
 }
 
-/// Flags that make a program start sooner, and when they are known to change nothing else.
+/// Flags that a build can do without, and when they are known to do no harm.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Speed {
+pub struct ExtraFlags {
     pub flags: Vec<String>,
     /// A source that builds only where the flags are safe.
     pub probe: Option<String>,
     /// Words that keep a source from getting them.
     pub unless: Vec<String>,
+}
+
+impl ExtraFlags {
+    pub(super) fn suit(&self, staged: &Staged) -> bool {
+        let mut texts = staged.files.iter().map(|(_, bytes)| String::from_utf8_lossy(bytes));
+        !texts.any(|text| self.unless.iter().any(|word| text.contains(word)))
+    }
 }
 
 /// How users name headers.
@@ -206,6 +217,10 @@ fn apply(rows: &mut BTreeMap<String, Table>, settings: &str) -> Result<()> {
         }
         if changes.contains_key("build") {
             row.remove("header");
+            row.remove("warning_flags");
+        }
+        if changes.contains_key("build") || changes.contains_key("run") {
+            row.remove("debug");
         }
         row.extend(changes);
     }

@@ -4,6 +4,7 @@ mod attempt;
 mod built;
 pub mod cache;
 mod compile;
+mod debug;
 mod includes;
 mod inputs;
 mod inspect;
@@ -28,10 +29,12 @@ pub use built::{Built, CompileErrors};
 use cache::{Cache, Entry};
 pub use compile::Profile;
 use compile::{BuildContext, Compiler};
+pub use debug::DebugForm;
 pub use includes::is_header;
+pub use inspect::named_input;
 use knight_gen::support::terminal::printable;
 use language::{Fallback, Language, Languages};
-pub use program::{Program, ProgramInfo, Renames};
+pub use program::{OwnSource, Program, ProgramInfo, Renames};
 use secrets::Secrets;
 use staged::Staged;
 use template::{Values, mentions};
@@ -98,7 +101,10 @@ impl Builder {
             let message = format!("the source is larger than the limit of {limit}");
             return Ok(Built::Rejected(CompileErrors::new(message)));
         }
-        let staged = Staged::of(tree, language, &self.languages)?;
+        let mut staged = Staged::of(tree, language, &self.languages)?;
+        if let Some(debug) = profile.debug_form(language) {
+            staged.add_ours(debug.files().map_err(Error::bad_call)?);
+        }
         if let Some(entry) = &tree.entry_point
             && mentions(language.build.iter().chain(&language.run), "{main}")
             && !Path::new(staged.main()).ends_with(entry)
@@ -212,7 +218,9 @@ impl Builder {
         let info = ProgramInfo {
             language,
             note: entry.note.clone(),
-            named_input: staged.texts().find_map(|text| inspect::named_input(&text)),
+            sources: if tree.reach == Reach::Package { staged.own_sources() } else { Vec::new() }
+                .into(),
+            warnings: fs::read_to_string(entry.folder.join(attempt::WARNINGS)).unwrap_or_default(),
             encoding: staged.encoding,
             withheld: toolchain.withheld.as_deref(),
             renames,
@@ -221,8 +229,17 @@ impl Builder {
         };
         let access = toolchain.access.clone().reading([&entry.folder]);
         let rules = self.sandbox.rules(&access)?;
-        let has_own_files = staged.has_other_files;
-        Ok(Built::Ready(Program { info, access, rules, toolchain, values, entry, has_own_files }))
+        let (has_own_files, debug) = (staged.has_other_files, profile.debug_form(language));
+        Ok(Built::Ready(Program {
+            info,
+            access,
+            rules,
+            toolchain,
+            values,
+            entry,
+            debug,
+            has_own_files,
+        }))
     }
 
     fn run_trivial(&self, language: &Language) -> Result<()> {

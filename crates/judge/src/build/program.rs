@@ -1,10 +1,12 @@
 //! A built program, and how to start it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
 use super::cache::Entry;
+use super::debug::DebugForm;
 use super::language::Language;
 use super::template::Values;
 use super::toolchain::Toolchain;
@@ -21,6 +23,8 @@ pub struct Program<'a> {
     pub(super) toolchain: &'a Toolchain,
     pub(super) values: Values,
     pub(super) entry: Entry,
+    /// If it is a debug build.
+    pub(super) debug: Option<&'a DebugForm>,
     /// It came with files other than sources, which it may look for in its working folder.
     pub has_own_files: bool,
 }
@@ -31,8 +35,10 @@ pub struct ProgramInfo<'a> {
     pub language: &'a Language,
     /// Which fallback it needed, if any.
     pub note: Option<String>,
-    /// A file name in its source that looks like an input's.
-    pub named_input: Option<String>,
+    /// Empty if they may not be shown.
+    pub sources: Arc<[OwnSource]>,
+    /// What the compiler said of them.
+    pub warnings: String,
     /// The encoding that its source was saved in, if that is not UTF-8.
     pub encoding: Option<&'static Encoding>,
     /// A folder that was left out of the language's search path.
@@ -42,6 +48,15 @@ pub struct ProgramInfo<'a> {
     pub identity: String,
     /// Why it does not run in its language's form for contests, such as PyPy.
     pub not_in_contest_form: Option<String>,
+}
+
+/// A file of code by a program's author.
+pub struct OwnSource {
+    /// In the build folder.
+    pub name: String,
+    /// As the user knows it.
+    pub path: PathBuf,
+    pub text: String,
 }
 
 /// Names in the build folder, each with the name that the user knows.
@@ -66,11 +81,23 @@ impl Program<'_> {
     /// A run in a private folder. `limits` holds the program's own memory; its runtime's is added.
     pub fn job(&self, arguments: &[String], mut limits: JobLimits) -> Job {
         let language = self.info.language;
-        let values = with_memory(self.values.clone(), limits.memory_kib);
+        let mut values = with_memory(self.values.clone(), limits.memory_kib);
+        let stack_kib = self.debug.and_then(|debug| debug.stack_mib).map(|mib| mib << 10);
+        if let Some(real) = stack_kib {
+            // A runtime must find its own limit before the real one.
+            values = values.with("stack_kib", real / 2);
+        }
+        let run = self.debug.map(|debug| &debug.run).filter(|run| !run.is_empty());
+        let mut env = environment(language, self.toolchain, &values);
+        for (name, value) in self.debug.iter().flat_map(|debug| &debug.env) {
+            env.retain(|(other, _)| other != name);
+            env.push((name.clone(), values.text(value)));
+        }
         limits.memory_kib += u64::from(language.runtime_mib) << 10;
         Job {
-            argv: [&values.command(&language.run), arguments].concat(),
-            env: environment(language, self.toolchain, &values),
+            argv: [&values.command(run.unwrap_or(&language.run)), arguments].concat(),
+            env,
+            stack_kib,
             folder: None,
             working_files: None,
             output_file: None,

@@ -12,18 +12,21 @@ use knight_gen::support::terminal::shown;
 
 use super::includes::is_header;
 use super::language::{Language, Languages};
+use super::program::OwnSource;
 use super::template::{Values, mentions};
 use super::tree::{MAX_SOURCE_MIB, MadeFor, SourceFile, SourceTree};
-use super::{inspect, java, kotlin};
+use super::{debug, inspect, java, kotlin};
 
 /// The name that a ready executable gets.
 const PROGRAM: &str = "program";
 
 /// Files by their names in the build folder.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Staged {
     pub files: Vec<(String, Vec<u8>)>,
     sources: Vec<String>,
+    /// Those of the files that are its author's code, each with the path that the user knows.
+    own_code: Vec<(String, PathBuf)>,
     /// The folder that the sources came from.
     pub origin: Option<PathBuf>,
     /// The user's name for the file or folder, without its extension.
@@ -76,12 +79,22 @@ impl Staged {
             if included.is_none() {
                 staged.entry_point.get_or_insert(name.clone());
             }
+            if !language.extensions.is_empty() {
+                staged.own_code.push((name.clone(), tree.path.clone()));
+            }
             staged.sources.push(name.clone());
             staged.files.push((name, bytes));
         }
-        for part in [tree].into_iter().chain(included) {
-            for file in &part.files {
-                staged.add(file, part, language, languages)?;
+        let folder =
+            if tree.main.is_some() { tree.path.with_file_name("") } else { tree.path.clone() };
+        for file in &tree.files {
+            if staged.add(file, tree, language, languages)? {
+                staged.own_code.push((file.name.display().to_string(), folder.join(&file.name)));
+            }
+        }
+        if let Some(included) = included {
+            for file in &included.files {
+                staged.add(file, included, language, languages)?;
             }
         }
         Ok(staged)
@@ -103,14 +116,14 @@ impl Staged {
         }
     }
 
-    /// Adds `file` of `tree`, in place of any other of its name.
+    /// Adds `file` of `tree`, in place of any other of its name, and tells whether it is code.
     fn add(
         &mut self,
         file: &SourceFile,
         tree: &SourceTree,
         language: &Language,
         languages: &Languages,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let name = (file.name.to_str()).with_context(|| {
             format!("{} needs a UTF-8 name", shown(&tree.path.join(&file.name)))
         })?;
@@ -120,13 +133,32 @@ impl Staged {
         let is_text = is_small && (is_code || str::from_utf8(&bytes).is_ok());
         let bytes = if is_text { self.as_text(&bytes, tree, language) } else { bytes };
         self.files.retain(|(other, _)| other != name);
+        self.own_code.retain(|(other, _)| other != name);
         self.files.push((name.to_owned(), bytes));
         self.has_other_files |= !is_code;
         if its_language.is_some_and(|(own, _)| own.key == language.key) && !self.is_source(name) {
             // A name that starts with `-` or `@` must not be taken for an option.
             self.sources.push(format!("./{name}"));
         }
-        Ok(())
+        Ok(is_code)
+    }
+
+    /// Adds files of the judge's own. One in C is built with the sources.
+    pub fn add_ours(&mut self, files: Vec<(String, &str)>) {
+        for (name, text) in files {
+            if name.ends_with(".c") {
+                self.sources.push(name.clone());
+            }
+            self.files.push((name, text.into()));
+        }
+    }
+
+    pub fn own_sources(&self) -> Vec<OwnSource> {
+        let source = |(name, path): &(String, PathBuf)| {
+            let (_, bytes) = self.files.iter().find(|(other, _)| other == name)?;
+            Some(OwnSource { name: name.clone(), path: path.clone(), text: decoded(bytes).0 })
+        };
+        self.own_code.iter().filter_map(source).collect()
     }
 
     pub fn single(name: String, bytes: Vec<u8>) -> Self {
@@ -158,7 +190,9 @@ impl Staged {
 
     /// The name and text of each source.
     fn named_texts(&self) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
-        let sources = self.files.iter().filter(|(name, _)| self.is_source(name) && name != PROGRAM);
+        let sources = self.files.iter().filter(|(name, _)| {
+            self.is_source(name) && name != PROGRAM && !name.starts_with(debug::FOLDER)
+        });
         sources.map(|(name, bytes)| (name.as_str(), String::from_utf8_lossy(bytes)))
     }
 

@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::Context;
 use knight_gen::support::terminal::{printable, shown};
 
+use super::debug::SANITIZER_OPTIONS;
 use super::language::Language;
 use super::template::Values;
 use crate::error::{Error, Result, fail};
@@ -30,6 +31,7 @@ impl Toolchain {
     pub fn find(language: &Language) -> Result<Self> {
         let mut values = Values::default()
             .with("python_build", include_str!("python_build.py"))
+            .with("sanitizer_options", SANITIZER_OPTIONS.join(":"))
             .with("bin", "/usr/bin");
         let mut access = Access::system();
         let mut modified = None;

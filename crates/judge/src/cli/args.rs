@@ -6,9 +6,10 @@ use std::time::Duration;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
+use knight_gen::package::StatedLimits;
 use knight_gen::support::terminal::seconds;
 
-use crate::task::built_in_names;
+use crate::task::{Choices, MAX_MEMORY_MIB, MAX_OUTPUT_MIB, built_in_names, tolerance, words};
 
 /// Judges programs: contained, with failures shrunk and explained
 #[derive(Parser)]
@@ -19,7 +20,7 @@ pub struct Cli {
 }
 
 const EXAMPLES: &str = "Examples:
-  judge test gather solution.cpp
+  judge test samples/ solution.cpp
   judge test gather class/ --html report.html
   judge stress moves Main.java
   judge verify my-package/
@@ -30,7 +31,7 @@ Exit codes: 0 accepted, 1 rejected, 2 a wrong call or input, 3 the judge itself 
 pub enum Command {
     /// Judge solutions on a set of tests
     #[command(
-        after_help = "Examples:\n  judge test gather solution.cpp\n  judge test gather class/ --csv marks.csv\n  judge test moves a.py --tests tests/ --all"
+        after_help = "Examples:\n  judge test gather solution.cpp\n  judge test gather class/ --csv marks.csv\n  judge test samples/ a.py --tolerance 1e-6 --debug"
     )]
     Test(TestArgs),
     /// Look for a failing input among thousands of new ones
@@ -38,6 +39,12 @@ pub enum Command {
         after_help = "Examples:\n  judge stress gather solution.cpp --budget 60 --save found/\n  judge stress my-problem/ a.py --generator make.py --reference slow.py"
     )]
     Stress(StressArgs),
+    /// Run a solution on standard input, contained, with no problem and no answer
+    #[command(after_help = "Examples:\n  judge run a.cpp\n  judge run a.cpp --debug < 1.in")]
+    Run(RunArgs),
+    /// Make a folder for each problem that the Competitive Companion extension sends
+    #[command(after_help = "Example:\n  judge receive --out round-912 --once")]
+    Receive(ReceiveArgs),
     /// Add tests that catch the wrong solutions which a set lets through
     #[command(after_help = "Example:\n  judge harden gather submissions/ --tests tests/")]
     Harden(HardenArgs),
@@ -57,6 +64,7 @@ fn problem_help() -> String {
 }
 
 const SOLUTIONS: &str = "Source files, executables, or folders to search for source files";
+const DEBUG: &str = "Also run what passes in a debug build, to find bugs that luck hides";
 
 #[derive(Args)]
 pub struct TestArgs {
@@ -73,6 +81,13 @@ pub struct TestArgs {
     /// Judge only part I of N of the solutions, from 1/N to N/N
     #[arg(long, value_name = "I/N", value_parser = shard)]
     pub shard: Option<(usize, usize)>,
+    /// Keep each failing input in this folder, as an .in and .ans pair
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+    #[arg(long, help = DEBUG)]
+    pub debug: bool,
+    #[command(flatten)]
+    pub check: CheckArgs,
     #[command(flatten)]
     pub judging: JudgingArgs,
     #[command(flatten)]
@@ -88,10 +103,39 @@ pub struct StressArgs {
     /// Keep the failing case in this folder, as an .in and .ans pair
     #[arg(long, value_name = "DIR")]
     pub save: Option<PathBuf>,
+    #[arg(long, help = DEBUG)]
+    pub debug: bool,
     #[command(flatten)]
     pub search: SearchArgs,
     #[command(flatten)]
+    pub check: CheckArgs,
+    #[command(flatten)]
     pub judging: JudgingArgs,
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// A source file or an executable
+    pub solution: PathBuf,
+    #[arg(long, help = DEBUG)]
+    pub debug: bool,
+    #[command(flatten)]
+    pub limits: LimitsArgs,
+    #[command(flatten)]
+    pub tools: ToolsArgs,
+}
+
+#[derive(Args)]
+pub struct ReceiveArgs {
+    /// The folder to put the problems' folders in
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub out: PathBuf,
+    /// [default: the first free one of those that the extension sends to]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Stop after one problem, or one contest
+    #[arg(long)]
+    pub once: bool,
 }
 
 #[derive(Args)]
@@ -105,6 +149,8 @@ pub struct HardenArgs {
     pub tests: PathBuf,
     #[command(flatten)]
     pub search: SearchArgs,
+    #[command(flatten)]
+    pub check: CheckArgs,
     #[command(flatten)]
     pub judging: JudgingArgs,
 }
@@ -141,26 +187,65 @@ pub struct SearchArgs {
     /// A program that prints an input for the seed in its first argument
     #[arg(long, value_name = "FILE")]
     pub generator: Option<PathBuf>,
-    /// A right solution [default: the built-in one, or an accepted submission]
-    #[arg(long, value_name = "FILE")]
-    pub reference: Option<PathBuf>,
+    /// Its further arguments; {seed} among them puts the seed there instead
+    #[arg(long, value_name = "WORDS", value_parser = words, allow_hyphen_values = true)]
+    pub generator_args: Option<Words>,
 }
 
+/// Under another name, so that clap takes it for one value.
+type Words = Vec<String>;
+
 #[derive(Args)]
+#[command(next_help_heading = "Problem (these and the limits can stand in its judge.toml)")]
+pub struct CheckArgs {
+    /// Accept numbers within this absolute or relative error
+    #[arg(long, value_name = "X", value_parser = tolerance)]
+    pub tolerance: Option<f64>,
+    /// Take Yes for YES
+    #[arg(long)]
+    pub ignore_case: bool,
+    /// A program that gets the paths of input, output and answer, as testlib's do
+    #[arg(long, value_name = "FILE")]
+    pub checker: Option<PathBuf>,
+    /// A program that gets the input's path and talks with the solution, as testlib's do
+    #[arg(long, value_name = "FILE")]
+    pub interactor: Option<PathBuf>,
+    /// A right solution, for inputs that have no answer [default: the problem's own]
+    #[arg(long, value_name = "FILE")]
+    pub reference: Option<PathBuf>,
+    /// The file that solutions read, in place of standard input
+    #[arg(long, value_name = "NAME")]
+    pub input_file: Option<String>,
+    /// The file that solutions write, in place of standard output
+    #[arg(long, value_name = "NAME")]
+    pub output_file: Option<String>,
+}
+
+impl CheckArgs {
+    pub fn choices(&self, judging: &JudgingArgs, search: Option<&SearchArgs>) -> Choices {
+        Choices {
+            tolerance: self.tolerance,
+            ignore_case: self.ignore_case,
+            checker: self.checker.clone(),
+            interactor: self.interactor.clone(),
+            reference: self.reference.clone(),
+            generator: search.and_then(|search| search.generator.clone()),
+            generator_arguments: search.and_then(|search| search.generator_args.clone()),
+            input_file: self.input_file.clone(),
+            output_file: self.output_file.clone(),
+            ..judging.choices()
+        }
+    }
+}
+
+#[derive(Args, Default)]
 #[command(next_help_heading = "Judging")]
 pub struct JudgingArgs {
     /// Programs to run at once [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = up_to::<usize>(1024))]
     pub jobs: Option<usize>,
-    /// CPU time for one test, in every language
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    pub time_limit: Option<Duration>,
-    /// Memory for one test
-    #[arg(long, value_name = "MIB", value_parser = up_to::<u64>(1 << 20))]
-    pub memory_limit: Option<u64>,
-    /// Output for one test [default: 16]
-    #[arg(long, value_name = "MIB", value_parser = up_to::<u64>(1024))]
-    pub output_limit: Option<u64>,
+    #[command(flatten)]
+    pub limits: LimitsArgs,
     /// Compare outputs byte for byte
     #[arg(long)]
     pub exact: bool,
@@ -174,7 +259,33 @@ pub struct JudgingArgs {
     pub json: Option<PathBuf>,
 }
 
-#[derive(Args)]
+impl JudgingArgs {
+    pub fn choices(&self) -> Choices {
+        Choices { limits: self.limits.stated(), exact: self.exact, ..Choices::default() }
+    }
+}
+
+#[derive(Args, Clone, Default)]
+pub struct LimitsArgs {
+    /// CPU time for one run, in every language
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// Memory for one run
+    #[arg(long, value_name = "MIB", value_parser = up_to::<u64>(MAX_MEMORY_MIB))]
+    memory_limit: Option<u64>,
+    /// Output for one run
+    #[arg(long, value_name = "MIB", value_parser = up_to::<u64>(MAX_OUTPUT_MIB))]
+    output_limit: Option<u64>,
+}
+
+impl LimitsArgs {
+    pub fn stated(&self) -> StatedLimits {
+        let Self { time_limit, memory_limit, output_limit } = *self;
+        StatedLimits { time: time_limit, memory_mib: memory_limit, output_mib: output_limit }
+    }
+}
+
+#[derive(Args, Clone, Default)]
 pub struct ToolsArgs {
     /// Run programs with limits only; for programs that you trust
     #[arg(long)]

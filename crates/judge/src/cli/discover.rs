@@ -34,7 +34,15 @@ pub fn solutions(paths: &[PathBuf], task: &Task, languages: &Languages) -> Resul
                 .filter(|file| !is_leftover(file))
                 .map(|file| (file, "not a known kind of source".to_owned()));
             passed_over.extend(listing.refused.into_iter().chain(others));
-            files.extend(sources);
+            let is_helper = |file: &PathBuf| {
+                file.canonicalize().is_ok_and(|real| task.chosen_programs.contains(&real))
+            };
+            for file in sources {
+                match is_helper(&file) {
+                    true => passed_over.push((file, "one of the problem's programs".to_owned())),
+                    false => files.push(file),
+                }
+            }
         } else {
             let known = || {
                 languages

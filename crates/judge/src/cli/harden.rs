@@ -22,16 +22,22 @@ pub fn run(args: &HardenArgs) -> Result<Report> {
     if !args.tests.is_dir() {
         refuse!("--tests needs an existing folder, and {} is not one", shown(&args.tests));
     }
-    let secrets = [from_ref(&args.problem), &args.solutions, from_ref(&args.tests)];
+    let secrets = [
+        from_ref(&args.problem),
+        &args.solutions,
+        from_ref(&args.tests),
+        args.check.reference.as_slice(),
+    ];
     let session = Session::open(&args.judging, &secrets)?;
-    let task = session.task(&args.problem)?;
+    let task =
+        session.task(&args.problem, &args.check.choices(&args.judging, Some(&args.search)))?;
     let mut evaluator = session.evaluator(&task)?;
     let Discovered { sources, passed_over } = session.solutions(&task, &args.solutions)?;
     let tests = session.tests(&evaluator, Some(&args.tests))?;
     require_sound(&tests)?;
     session.settle_time_limit(&mut evaluator, None)?;
     let search = args.search.prepare(&session, &evaluator)?;
-    let explainer = session.explainer(&evaluator, Some(&search.cases.reference));
+    let explainer = session.explainer(&evaluator, search.cases.reference.as_ref());
 
     let bar = session.progress(Some(sources.len()), "solutions");
     let (given, on_run) = (Vec::from_iter(&tests.tests), || bar.tick());
@@ -39,8 +45,11 @@ pub fn run(args: &HardenArgs) -> Result<Report> {
     let judged = evaluator.pool.map(&sources, |source| {
         let evaluation = evaluator.evaluate(source, |solution| {
             let given = sweep(solution, evaluator.pool, &plan)?;
-            let last =
-                if given.find.is_some() { given } else { search.run(solution, plan.on_run)? };
+            let last = if given.find.is_some() {
+                given
+            } else {
+                search.run(solution, &|_, _| (), plan.on_run)?
+            };
             Ok(explainer.conclude(solution, last))
         });
         bar.inc(1);
@@ -59,7 +68,7 @@ pub fn run(args: &HardenArgs) -> Result<Report> {
         saved.errors.extend(outcome.err());
     }
     let (heading, work) = (session.heading(&evaluator), Work::Harden { seed: search.seed, saved });
-    Ok(Results { heading, work, tests, passed_over, solutions }.into())
+    Ok(Results { heading, work, tests: &tests, passed_over: &passed_over, solutions }.into())
 }
 
 /// The new tests that a solution failed. `None` if its search was interrupted.

@@ -5,7 +5,9 @@ mod discover;
 mod doctor;
 mod harden;
 mod outputs;
+mod receive;
 mod repeat;
+mod run;
 mod save;
 mod session;
 mod stress;
@@ -46,11 +48,15 @@ fn run() -> Result<Exit> {
     let none = ReportsArgs::default();
     match &Cli::from_arg_matches(&matches)?.command {
         Command::Test(args) => {
-            Outputs::new(&args.judging, &args.reports)?.publish(&test::run(args)?)
+            let outputs = Outputs::new(&args.judging, &args.reports)?;
+            outputs.publish(&test::run(args, &outputs)?)
         }
         Command::Stress(args) => {
-            Outputs::new(&args.judging, &none)?.publish(&stress::run(args, &Repeat::of(&matches))?)
+            let outputs = Outputs::new(&args.judging, &none)?;
+            outputs.publish(&stress::run(args, &Repeat::of(&matches), &outputs)?)
         }
+        Command::Run(args) => run::run(args),
+        Command::Receive(args) => receive::run(args),
         Command::Harden(args) => Outputs::new(&args.judging, &none)?.publish(&harden::run(args)?),
         Command::Verify(args) => {
             Outputs::new(&args.judging, &args.reports)?.publish(&verify::run(args)?)

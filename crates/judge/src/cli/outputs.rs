@@ -3,17 +3,21 @@
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use knight_gen::support::files::write_file;
 use knight_gen::support::terminal::shown;
 
 use super::args::{JudgingArgs, ReportsArgs};
 use crate::error::{Exit, Result, refuse};
-use crate::report::{self, Report};
+use crate::report::{self, Report, terminal};
 
 type Render = fn(&Report) -> anyhow::Result<Vec<u8>>;
 
-pub struct Outputs<'a>(Vec<(&'a Path, Render)>);
+pub struct Outputs<'a> {
+    files: Vec<(&'a Path, Render)>,
+    has_shown_verdicts: AtomicBool,
+}
 
 fn is_stdout(path: &Path) -> bool {
     path == Path::new("-") || path == Path::new("/dev/stdout")
@@ -90,17 +94,28 @@ impl<'a> Outputs<'a> {
                 holds_report(path)?;
             }
         }
-        Ok(Self(outputs))
+        Ok(Self { files: outputs, has_shown_verdicts: false.into() })
+    }
+
+    fn show(&self, text: &str) -> Result<()> {
+        match self.files.iter().any(|(path, _)| is_stdout(path)) {
+            true => write_all(anstream::stderr(), text.as_bytes()),
+            false => write_all(anstream::stdout(), text.as_bytes()),
+        }
+    }
+
+    /// For a lone solution whose causes are still to be found.
+    pub fn show_verdict(&self, report: &Report) {
+        // If this fails, the whole is tried again.
+        self.has_shown_verdicts.store(self.show(&terminal::verdicts(report)).is_ok(), Relaxed);
     }
 
     pub fn publish(&self, report: &Report) -> Result<Exit> {
-        let text = report::terminal(report);
-        let mut written = match self.0.iter().any(|(path, _)| is_stdout(path)) {
-            true => write_all(anstream::stderr(), text.as_bytes()),
-            false => write_all(anstream::stdout(), text.as_bytes()),
-        };
+        let rest =
+            if self.has_shown_verdicts.load(Relaxed) { terminal::causes } else { terminal::render };
+        let mut written = self.show(&rest(report));
         let is_finished = report.exit() != Exit::Interrupted;
-        for (path, format) in &self.0 {
+        for (path, format) in &self.files {
             written = written.and(
                 format(report)
                     .map_err(Into::into)

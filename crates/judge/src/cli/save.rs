@@ -4,11 +4,41 @@ use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use knight_gen::support::files::write_file;
 use knight_gen::support::terminal::shown;
 
+use crate::evaluate::Evaluation;
+use crate::report::{Addition, Saved};
 use crate::task::Test;
+
+/// Refuses a `--save` that cannot work, before any run is lost to it.
+pub fn check_folder(folder: Option<&Path>) -> Result<()> {
+    let Some(folder) = folder else { return Ok(()) };
+    ensure!(
+        !folder.exists() || folder.is_dir(),
+        "--save needs a folder, and {} is not one",
+        shown(folder)
+    );
+    Ok(())
+}
+
+/// Saves the input that `solution` failed on, if it failed and there is a `folder`.
+pub fn save_failure(
+    folder: Option<&Path>,
+    stem: &str,
+    solution: &Path,
+    evaluation: &Evaluation,
+) -> Saved {
+    let mut saved = Saved::default();
+    if let (Some(failure), Some(folder)) = (evaluation.failure(), folder) {
+        match save(folder, stem, "ans", &failure.shown) {
+            Ok(input) => saved.tests.push(Addition { input, catches: vec![solution.to_owned()] }),
+            Err(error) => saved.errors.push(error.into()),
+        }
+    }
+    saved
+}
 
 /// Writes `test` as `STEM-001.in` and its answer, under the first free number; returns the input's path.
 pub fn save(folder: &Path, stem: &str, answer_extension: &str, test: &Test) -> Result<PathBuf> {

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use indicatif::{MultiProgress, ProgressBar};
-use knight_gen::package::StatedLimits;
 use knight_gen::support::files::{is_archive, unpack};
 use knight_gen::support::terminal::{progress, shown, spelled};
 
@@ -13,12 +12,12 @@ use crate::build::cache::Cache;
 use crate::build::language::Languages;
 use crate::build::{Builder, SourceTree};
 use crate::error::{Error, Result, refuse};
-use crate::evaluate::{Checker, Evaluation, Evaluator, Reference, infer_time_limit};
+use crate::evaluate::{Evaluation, Evaluator, Reference, infer_time_limit};
 use crate::explain::Explainer;
 use crate::report::{Heading, Role, SolutionEntry, TimeLimit};
 use crate::run::JobPool;
 use crate::sandbox::{Sandbox, inherited_limits};
-use crate::task::{CheckerSource, Task, TestSet};
+use crate::task::{Choices, Task, TestSet};
 
 const SHOWN_FAULTS: usize = 10;
 
@@ -69,12 +68,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn task(&self, name: &Path) -> Result<Task> {
-        let given = StatedLimits {
-            time: self.judging.time_limit,
-            memory_mib: self.judging.memory_limit,
-            output_mib: self.judging.output_limit,
-        };
+    pub fn task(&self, name: &Path, given: &Choices) -> Result<Task> {
         let mut task = Task::open(&self.as_folder(name)?, given).map_err(Error::bad_call)?;
         task.name = spelled(name);
         Ok(task)
@@ -82,14 +76,7 @@ impl<'a> Session<'a> {
 
     /// Builds the task's checker and validators.
     pub fn evaluator<'b>(&'b self, task: &'b Task) -> Result<Evaluator<'b>> {
-        if self.judging.exact && !task.has_plain_answers() {
-            refuse!("--exact has nothing to compare on an interactive or multi-pass problem");
-        }
-        let mut evaluator = Evaluator::new(&self.builder, task, &self.pool)?;
-        if self.judging.exact {
-            evaluator.checker = Checker::Exact;
-        }
-        Ok(evaluator)
+        Evaluator::new(&self.builder, task, &self.pool)
     }
 
     /// Infers the time limit if the task's format says so. `own` are its tests, if they are at hand.
@@ -115,9 +102,12 @@ impl<'a> Session<'a> {
     }
 
     /// The task's reference, if shrinking will need it.
-    pub fn reference_for_shrinking<'b>(&'b self, task: &'b Task) -> Result<Option<Reference<'b>>> {
-        let is_needed = self.shrinks() && task.shrinker.is_some();
-        if is_needed { Reference::of(&self.builder, task) } else { Ok(None) }
+    pub fn reference_for_shrinking<'b>(
+        &self,
+        evaluator: &'b Evaluator,
+    ) -> Result<Option<Reference<'b>>> {
+        let is_needed = self.shrinks() && evaluator.task.shrinker.is_some();
+        if is_needed { Reference::of(evaluator) } else { Ok(None) }
     }
 
     pub fn explainer<'b>(
@@ -171,9 +161,6 @@ impl<'a> Session<'a> {
             notes.push(format!(
                 "the judge's own hard limit on {limits} (see ulimit) binds programs too"
             ));
-        }
-        if self.judging.exact && !matches!(task.checker, CheckerSource::Comparison) {
-            notes.push("--exact compares bytes, so the output validator is not used".to_owned());
         }
         for error in &evaluator.validators.skipped {
             notes.push(format!("an input validator is not run: {error}"));

@@ -3,18 +3,18 @@
 use std::slice::from_ref;
 use std::time::Duration;
 
-use knight_gen::support::terminal::shown;
-
 use super::args::{SearchArgs, StressArgs};
 use super::discover::Discovered;
+use super::outputs::Outputs;
 use super::repeat::Repeat;
-use super::save::save;
+use super::save::{check_folder, save_failure};
 use super::session::Session;
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result};
 use crate::evaluate::Evaluator;
-use crate::report::{Addition, Report, Results, Role, Saved, Work};
+use crate::explain::Debugger;
+use crate::report::{Report, Results, Role, Saved, Work};
 use crate::search::{Cases, StressSearch};
-use crate::task::TestSet;
+use crate::task::{Test, TestSet};
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
 
@@ -24,10 +24,9 @@ impl SearchArgs {
         session: &Session,
         evaluator: &'a Evaluator,
     ) -> Result<StressSearch<'a>> {
-        let (generator, reference) = (self.generator.as_deref(), self.reference.as_deref());
         Ok(StressSearch {
             evaluator,
-            cases: Cases::new(evaluator.builder, evaluator.task, generator, reference)?,
+            cases: Cases::new(evaluator)?,
             // Generators often read their seed into a 32-bit integer.
             seed: self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000)),
             max_cases: self.cases,
@@ -37,38 +36,51 @@ impl SearchArgs {
     }
 }
 
-pub fn run(args: &StressArgs, repeat: &Repeat) -> Result<Report> {
+pub fn run(args: &StressArgs, repeat: &Repeat, outputs: &Outputs) -> Result<Report> {
     let named = from_ref(&args.solution);
-    let secrets = [from_ref(&args.problem), named, args.search.reference.as_slice()];
+    let secrets = [from_ref(&args.problem), named, args.check.reference.as_slice()];
     let session = Session::open(&args.judging, &secrets)?;
-    let task = session.task(&args.problem)?;
+    let task =
+        session.task(&args.problem, &args.check.choices(&args.judging, Some(&args.search)))?;
     let mut evaluator = session.evaluator(&task)?;
     let Discovered { sources, passed_over } = session.solutions(&task, named)?;
-    if let Some(folder) = args.save.as_ref().filter(|folder| folder.exists() && !folder.is_dir()) {
-        refuse!("--save needs a folder, and {} is not one", shown(folder));
-    }
+    check_folder(args.save.as_deref()).map_err(Error::bad_call)?;
     session.settle_time_limit(&mut evaluator, None)?;
     let search = args.search.prepare(&session, &evaluator)?;
-    let explainer = session.explainer(&evaluator, Some(&search.cases.reference));
+    let explainer = session.explainer(&evaluator, search.cases.reference.as_ref());
 
     let bar = session.progress(search.max_cases.map(|cases| cases * sources.len()), "cases");
-    let (mut solutions, mut saved) = (Vec::new(), Saved::default());
+    let report = |solutions, saved| {
+        let (heading, work) =
+            (session.heading(&evaluator), Work::Stress { seed: search.seed, saved });
+        Report::from(Results {
+            heading,
+            work,
+            tests: &TestSet::default(),
+            passed_over: &passed_over,
+            solutions,
+        })
+    };
+    let (mut solutions, mut all_saved) = (Vec::new(), Vec::new());
     for source in &sources {
-        let evaluation = evaluator.evaluate(source, |solution| {
-            Ok(explainer.conclude(solution, search.run(solution, &|| bar.inc(1))?))
+        let debugger = Debugger::new(&evaluator, source, args.debug);
+        let on_case = |index, test: &Test| debugger.check_case(index, test);
+        let mut evaluation = evaluator.evaluate(source, |solution| {
+            Ok(explainer.conclude(solution, search.run(solution, &on_case, &|| bar.inc(1))?))
         });
-        if let (Some(failure), Some(folder)) = (evaluation.failure(), &args.save) {
-            match save(folder, "stress", "ans", &failure.shown) {
-                Ok(input) => {
-                    saved.tests.push(Addition { input, catches: vec![source.path.clone()] })
-                }
-                Err(error) => saved.errors.push(error.into()),
-            }
-        }
+        let saved = save_failure(args.save.as_deref(), "stress", &source.path, &evaluation);
         let failed = evaluation.judged().filter(|judged| judged.failure.is_some());
-        let repeat = failed.map(|judged| repeat.reaching(search.seed, judged.cases));
-        solutions.push(session.entry(source, &evaluation, Role::Stressed { repeat }));
+        let role = Role::Stressed {
+            repeat: failed.map(|judged| repeat.reaching(search.seed, judged.cases)),
+        };
+        if sources.len() == 1 {
+            bar.finish_and_clear();
+            let entry = session.entry(source, &evaluation, role.clone());
+            outputs.show_verdict(&report(vec![entry], saved.clone()));
+        }
+        debugger.conclude(&mut evaluation);
+        solutions.push(session.entry(source, &evaluation, role));
+        all_saved.push(saved);
     }
-    let (heading, work) = (session.heading(&evaluator), Work::Stress { seed: search.seed, saved });
-    Ok(Results { heading, work, tests: TestSet::default(), passed_over, solutions }.into())
+    Ok(report(solutions, Saved::join(all_saved)))
 }

@@ -4,15 +4,24 @@ use std::slice::from_ref;
 
 use super::args::TestArgs;
 use super::discover::Discovered;
+use super::outputs::Outputs;
+use super::save::{check_folder, save_failure};
 use super::session::{Session, require_any, require_sound};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::evaluate::{Inputs, SweepPlan};
-use crate::report::{Report, Results, Role, Work};
+use crate::explain::Debugger;
+use crate::report::{Report, Results, Role, Saved, Work};
 
-pub fn run(args: &TestArgs) -> Result<Report> {
-    let secrets = [from_ref(&args.problem), &args.solutions, args.tests.as_slice()];
+pub fn run(args: &TestArgs, outputs: &Outputs) -> Result<Report> {
+    let secrets = [
+        from_ref(&args.problem),
+        &args.solutions,
+        args.tests.as_slice(),
+        args.check.reference.as_slice(),
+    ];
+    check_folder(args.save.as_deref()).map_err(Error::bad_call)?;
     let session = Session::open(&args.judging, &secrets)?;
-    let task = session.task(&args.problem)?;
+    let task = session.task(&args.problem, &args.check.choices(&args.judging, None))?;
     let mut evaluator = session.evaluator(&task)?;
     let Discovered { mut sources, passed_over } = session.solutions(&task, &args.solutions)?;
     if let Some((part, parts)) = args.shard {
@@ -26,7 +35,7 @@ pub fn run(args: &TestArgs) -> Result<Report> {
     require_any(&tests, args.tests.as_ref().unwrap_or(&args.problem))?;
     let is_own = args.tests.is_none();
     session.settle_time_limit(&mut evaluator, is_own.then_some(&tests))?;
-    let reference = session.reference_for_shrinking(&task)?;
+    let reference = session.reference_for_shrinking(&evaluator)?;
     let explainer = session.explainer(&evaluator, reference.as_ref());
 
     let is_single = sources.len() == 1;
@@ -38,14 +47,29 @@ pub fn run(args: &TestArgs) -> Result<Report> {
     let (given, on_run) = (Vec::from_iter(&tests.tests), || bar.inc(is_single.into()));
     let plan = SweepPlan::until_a_failure(Inputs::Given(&given), &on_run);
     let scoring = task.scoring.as_ref().filter(|_| is_own);
-    let solutions = evaluator.pool.map(&sources, |source| {
-        let evaluation = evaluator.evaluate(source, |solution| {
+    let report = |solutions, saved| {
+        let (heading, work) = (session.heading(&evaluator), Work::Test { saved });
+        Report::from(Results { heading, work, tests: &tests, passed_over: &passed_over, solutions })
+    };
+    let judged = evaluator.pool.map(&sources, |source| {
+        let mut evaluation = evaluator.evaluate(source, |solution| {
             Ok(explainer
                 .conclude(solution, evaluator.run_tests(solution, &plan, scoring, args.all)?))
         });
+        let saved = save_failure(args.save.as_deref(), "failed", &source.path, &evaluation);
+        if is_single {
+            bar.finish_and_clear();
+            let entry = session.entry(source, &evaluation, Role::Tested);
+            outputs.show_verdict(&report(vec![entry], saved.clone()));
+        }
+        let debugger = Debugger::new(&evaluator, source, args.debug);
+        if evaluation.judged().is_some() {
+            debugger.check_tests(&given);
+        }
+        debugger.conclude(&mut evaluation);
         bar.inc((!is_single).into());
-        session.entry(source, &evaluation, Role::Tested)
+        (session.entry(source, &evaluation, Role::Tested), saved)
     });
-    let heading = session.heading(&evaluator);
-    Ok(Results { heading, work: Work::Test, tests, passed_over, solutions }.into())
+    let (solutions, saved) = judged.into_iter().unzip();
+    Ok(report(solutions, Saved::join(saved)))
 }

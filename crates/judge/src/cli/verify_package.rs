@@ -12,6 +12,7 @@ use crate::evaluate::{
     Evaluation, Evaluator, bounding_run, is_partly_unchecked, margin_to_check, run_submission,
     surprise, surprise_in_rejection, too_narrow_margin,
 };
+use crate::explain::Debugger;
 use crate::report::{BoundingRun, Report, Results, Role, SolutionEntry, Work};
 use crate::task::{Bound, Submission, Test, VerdictClass};
 
@@ -24,7 +25,7 @@ struct Verified {
 
 /// `name` is what the user calls the package in `folder`.
 pub fn run(session: &Session, args: &VerifyArgs, name: &Path, folder: &Path) -> Result<Report> {
-    let mut task = session.task(folder)?;
+    let mut task = session.task(folder, &args.judging.choices())?;
     task.name = spelled(name);
     task.keep_saved_bytes();
     if task.submissions.is_empty() {
@@ -80,8 +81,8 @@ pub fn run(session: &Session, args: &VerifyArgs, name: &Path, folder: &Path) -> 
     Ok(Results {
         heading,
         work: Work::Verify { unchecked },
-        tests,
-        passed_over: Vec::new(),
+        tests: &tests,
+        passed_over: &[],
         solutions,
     }
     .into())
@@ -94,12 +95,12 @@ fn judge_submissions(
     runs_all: bool,
 ) -> Result<Vec<Verified>> {
     let task = evaluator.task;
-    let reference = session.reference_for_shrinking(task)?;
+    let reference = session.reference_for_shrinking(evaluator)?;
     let explainer = session.explainer(evaluator, reference.as_ref());
     let bar = session.progress(Some(task.submissions.len()), "submissions");
     Ok(evaluator.pool.map(&task.submissions, |submission| {
         let mut found = surprise_in_rejection(submission);
-        let evaluation = evaluator.evaluate(&submission.source, |solution| {
+        let mut evaluation = evaluator.evaluate(&submission.source, |solution| {
             let sweep =
                 run_submission(evaluator, submission, solution, tests, runs_all, &|| bar.tick())?;
             found = surprise(submission, &sweep.runs, sweep.score.as_ref());
@@ -109,6 +110,9 @@ fn judge_submissions(
             found = too_narrow_margin(evaluator, submission, &sweep.runs);
             Ok(explainer.conclude_briefly(solution, sweep))
         });
+        if found.is_some() {
+            Debugger::new(evaluator, &submission.source, false).conclude(&mut evaluation);
+        }
         bar.inc(1);
         let as_expected = evaluation.judged().filter(|_| found.is_none());
         let role = Role::Verified { folder: &submission.folder, surprise: found };

@@ -7,10 +7,10 @@ use std::path::Path;
 use knight_gen::support::files::{MAX_TEST_MIB, cleaned, read};
 use knight_gen::support::terminal::{printable, shown};
 
-use super::{Evaluator, SolutionRunner};
+use super::{Evaluator, Reference};
 use crate::build::cache::{self, Entry};
 use crate::error::{Error, Result, fail};
-use crate::run::{Folders, Helper, RIGHT_SOLUTION_TIME};
+use crate::run::{Folders, Helper};
 use crate::sandbox::End;
 use crate::task::{Recipe, Test, TestSet};
 
@@ -94,17 +94,17 @@ impl Evaluator<'_> {
             return Ok(());
         };
         let context = format!("the answers come from {}", shown(&source.path));
-        let Some(mut solution) =
-            self.prepare(source).map_err(|error| error.within(&context))?.ready()
-        else {
-            fail!("{context}, which does not build");
+        let blame = if self.task.has_chosen_reference() { Error::BadCall } else { Error::Failed };
+        let blamed = |error| match error {
+            Error::BadCall(message) => blame(message).within(&context),
+            other => other.within(&context),
         };
-        solution.limits.time = solution.limits.time.max(RIGHT_SOLUTION_TIME);
+        let reference = Reference::build(self, source, blame).map_err(blamed)?;
         let answers = self.pool.map(&set.tests, |test| {
-            set.unanswered.contains(&test.name).then(|| self.answer(&solution, test))
+            set.unanswered.contains(&test.name).then(|| self.answer(&reference, test))
         });
         for (test, answer) in set.tests.iter_mut().zip(answers) {
-            if let Some(answer) = answer.transpose().map_err(|error| error.within(&context))? {
+            if let Some(answer) = answer.transpose().map_err(blamed)? {
                 *test = Test::new(
                     test.name.clone(),
                     std::mem::take(&mut test.input),
@@ -116,18 +116,9 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    fn answer(&self, solution: &SolutionRunner, test: &Test) -> Result<Vec<u8>> {
-        let partner =
-            if self.task.has_plain_answers() { String::new() } else { self.checker.identity() };
-        let entry =
-            self.kept(&["answer", &solution.info.identity, &partner, test.digest()], |_| {
-                match solution.answer(test)? {
-                    outcome if outcome.check.reason.is_none() => Ok(outcome.output),
-                    outcome => {
-                        fail!("it gets {} on test {}", outcome.verdict(), printable(&test.name))
-                    }
-                }
-            })?;
+    fn answer(&self, reference: &Reference, test: &Test) -> Result<Vec<u8>> {
+        let parts = ["answer", &reference.identity(), test.digest()];
+        let entry = self.kept(&parts, |_| reference.answer(test))?;
         Ok(read(&entry.folder.join(PRINTED), MAX_TEST_MIB)?)
     }
 }

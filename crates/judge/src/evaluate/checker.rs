@@ -16,8 +16,6 @@ use crate::task::{CheckerSource, Style, Test};
 pub enum Checker<'a> {
     /// The comparison in each test's settings.
     Comparison,
-    /// Byte for byte, whatever the task says.
-    Exact,
     /// All must accept. The folder is for the files that they are handed.
     Programs { checkers: Vec<Helper<'a>>, style: Style, scratch: TempDir },
     /// It takes part in the runs, so `passes` does the judging.
@@ -90,7 +88,6 @@ impl<'a> Checker<'a> {
         };
         match self {
             Self::Comparison => "comparison".to_owned(),
-            Self::Exact => "exact".to_owned(),
             Self::Programs { checkers, style, .. } => {
                 format!("{style:?} {}", checkers.iter().map(of).collect::<String>())
             }
@@ -103,7 +100,6 @@ impl<'a> Checker<'a> {
     /// The comparison by which to show a difference, if the answer is an output at all.
     pub fn comparison(&self, test: &Test) -> Option<Comparison> {
         match self {
-            Self::Exact => Some(Comparison::Bytes),
             Self::Conversation(_) => None,
             _ => Some(test.settings.comparison),
         }
@@ -123,13 +119,9 @@ impl<'a> Checker<'a> {
         encoding: Option<&'static Encoding>,
     ) -> Result<Check> {
         match self {
-            Self::Comparison | Self::Exact => Ok(compare(
-                self.comparison(test).unwrap_or_default(),
-                &test.answer,
-                output,
-                encoding,
-            )
-            .into()),
+            Self::Comparison => {
+                Ok(compare(test.settings.comparison, &test.answer, output, encoding).into())
+            }
             Self::Conversation(Conversation { checker: Some(checker), style, scratch, .. }) => {
                 CheckerFiles::new(scratch.path(), test, *style)?.check(checker, output)
             }

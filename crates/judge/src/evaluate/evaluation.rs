@@ -1,5 +1,6 @@
 //! What became of one solution.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use knight_core::Diagram;
@@ -13,6 +14,8 @@ use crate::run::Line;
 use crate::sandbox::Refusal;
 use crate::task::{Limits, Test};
 use crate::verdict::Verdict;
+
+const MAX_FINDINGS: usize = 5;
 
 pub enum Evaluation {
     /// Through no fault of its own.
@@ -33,6 +36,53 @@ pub struct Judged {
     pub runs: Vec<Measurement>,
     pub failure: Option<Box<Failure>>,
     pub score: Option<Score>,
+    /// From the compiler and from debug runs.
+    pub findings: Vec<Finding>,
+    pub debug_gap: Option<DebugGap>,
+}
+
+/// A place in a solution's source at which something goes wrong.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub path: PathBuf,
+    /// From 1.
+    pub line: usize,
+    /// The text of that line.
+    pub source: String,
+    pub message: String,
+    /// The test on which a run showed it.
+    pub test: Option<String>,
+    /// That test's input, if nothing else shows it.
+    pub input: Option<Vec<u8>>,
+}
+
+/// Why debug runs may have missed something.
+#[derive(Clone, Debug, PartialEq)]
+pub enum DebugGap {
+    /// They could not be made, for this reason.
+    NoRuns(Error),
+    /// This many tests were too large for them.
+    Unfinished(usize),
+    /// One got this verdict on this test, and named no line.
+    Differs(Verdict, String),
+}
+
+/// A way in which an output is wrong although the values in it are right.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Slip {
+    /// Such as this.
+    ExtraText(String),
+    Case {
+        answer: String,
+        output: String,
+    },
+    /// With the power of ten that would do as a tolerance, unless the problem has one.
+    LateDigits {
+        answer: String,
+        output: String,
+        tolerance: Option<i32>,
+    },
+    Order,
 }
 
 /// The first failure, explained.
@@ -42,6 +92,7 @@ pub struct Failure {
     /// The smallest one that fails in the same way. The fields below are about this one.
     pub shown: Test,
     pub reason: Reason,
+    pub run: Measurement,
     pub output: Vec<u8>,
     pub stderr: String,
     /// `None` where the answer is not an output.
@@ -51,14 +102,19 @@ pub struct Failure {
     /// A fresh run on the same input did something else.
     pub is_unsteady: bool,
     pub hint: Option<Hint>,
+    pub slip: Option<Slip>,
+    /// What that run itself showed.
+    pub findings: Vec<Finding>,
     pub diagram: Option<Diagram>,
 }
 
 /// Something that was noticed about a failure, and may be its cause.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Clue {
-    /// It printed nothing, and its source names this input file.
+    /// It looked for this file, and left standard input unread.
     ReadsFile(String),
+    /// It wrote this file, and printed nothing.
+    WritesFile(String),
     /// It crashed after printing the right answer.
     OutputWasRight,
     Refused(Refusal),
@@ -103,6 +159,15 @@ impl Judged {
     pub fn verdict(&self) -> Verdict {
         let of_failure = self.failure.as_ref().map(|failure| failure.reason.verdict());
         of_failure.or(self.score.as_ref().map(|score| score.verdict)).unwrap_or(Verdict::AC)
+    }
+
+    /// The likeliest cause first, and one for each line.
+    pub fn all_findings(&self) -> Vec<&Finding> {
+        let mut lines = HashSet::new();
+        let all = self.failure.iter().flat_map(|failure| &failure.findings).chain(&self.findings);
+        all.filter(|finding| lines.insert((&finding.path, finding.line)))
+            .take(MAX_FINDINGS)
+            .collect()
     }
 
     pub fn passed(&self) -> usize {

@@ -20,7 +20,7 @@ mod validator_tests;
 mod validators;
 
 pub use checker::{Check, Checker, Points};
-pub use evaluation::{Clue, Evaluation, Failure, Judged};
+pub use evaluation::{Clue, DebugGap, Evaluation, Failure, Finding, Judged, Slip};
 pub use expectation::{Surprise, surprise, surprise_in_rejection};
 pub use memory::RunMemory;
 pub use reason::Reason;
@@ -31,6 +31,8 @@ pub use submission::{is_partly_unchecked, margin_to_check, run_submission, too_n
 pub use sweep::{Find, Inputs, Measurement, Sweep, SweepPlan, sweep};
 pub use time_limit::{bounding_run, infer_time_limit};
 pub use validators::InputValidators;
+
+use std::sync::Arc;
 
 use crate::build::{Builder, Built, MadeFor, Profile, SourceTree};
 use crate::error::{Error, Result};
@@ -84,7 +86,15 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn prepare(&self, source: &SourceTree) -> Result<Built<SolutionRunner<'_>>> {
-        let program = match self.builder.build(source, Profile::Release)? {
+        self.prepare_in(source, Profile::Release)
+    }
+
+    pub fn prepare_in(
+        &self,
+        source: &SourceTree,
+        profile: Profile,
+    ) -> Result<Built<SolutionRunner<'_>>> {
+        let program = match self.builder.build(source, profile)? {
             Built::Rejected(errors) => return Ok(Built::Rejected(errors)),
             Built::Ready(program) => program,
         };
@@ -97,7 +107,7 @@ impl<'a> Evaluator<'a> {
         Ok(Built::Ready(SolutionRunner {
             limits: Limits { margin: self.margin, ..self.limits.of(info.language) },
             info,
-            runner: Box::new(FreshRunner { sandbox: &self.builder.sandbox, program }),
+            runner: Arc::new(FreshRunner { sandbox: &self.builder.sandbox, program }),
             checker: &self.checker,
         }))
     }

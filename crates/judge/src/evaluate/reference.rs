@@ -2,53 +2,107 @@
 
 use std::sync::Arc;
 
-use crate::build::Builder;
+use knight_gen::support::terminal::{printable, shown};
+
+use super::{Evaluator, SolutionRunner};
+use crate::build::SourceTree;
 use crate::error::{Error, Result, refuse};
-use crate::run::{Helper, Invocation};
+use crate::run::{Helper, Invocation, RIGHT_SOLUTION_TIME, WorkingFolder};
 use crate::sandbox::End;
-use crate::task::{ReferenceSource, Settings, Solver, Task, Test};
+use crate::task::{ReferenceSource, Settings, Solver, Test};
 
 pub enum Reference<'a> {
     InProcess(&'a dyn Solver),
     Program(Helper<'a>),
+    /// It talks with an interactor, whose record is the answer.
+    Solution(Box<SolutionRunner<'a>>),
 }
 
 impl<'a> Reference<'a> {
-    /// The task's own, if it has one that can be built here. A fast language is preferred.
-    pub fn of(builder: &'a Builder, task: &'a Task) -> Result<Option<Self>> {
-        let mut trees: Vec<_> = match &task.reference {
+    /// The task's, if it has one that can be built here. A fast language is preferred.
+    pub fn of(evaluator: &'a Evaluator) -> Result<Option<Self>> {
+        let mut trees: Vec<_> = match &evaluator.task.reference {
             None => return Ok(None),
             Some(ReferenceSource::InProcess(solver)) => {
                 return Ok(Some(Self::InProcess(&**solver)));
             }
+            Some(ReferenceSource::Chosen(tree)) => {
+                return Self::build(evaluator, tree, Error::BadCall).map(Some);
+            }
             Some(ReferenceSource::Programs(trees)) => trees.iter().collect(),
         };
         trees.sort_by_key(|tree| {
-            tree.language(&builder.languages).is_none_or(|language| language.slow)
+            tree.language(&evaluator.builder.languages).is_none_or(|language| language.slow)
         });
         for tree in trees {
-            match Helper::build(builder, tree, Error::Failed) {
+            match Self::build(evaluator, tree, Error::Failed) {
                 Err(Error::MissingTool(_)) => {}
-                built => return Ok(Some(Self::Program(built?))),
+                built => return built.map(Some),
             }
         }
         Ok(None)
     }
 
-    pub fn test_on(&self, name: String, input: Vec<u8>, settings: &Arc<Settings>) -> Result<Test> {
-        let answer = match self {
-            Self::InProcess(solver) => solver.answer(&input)?,
-            Self::Program(program) => {
-                let call = Helper::invocation(&settings.arguments, &input, None);
-                let run = program
-                    .runner
-                    .run(&Invocation { working: &settings.working_folder, ..call })?;
-                if run.facts.end != End::Exited(0) {
-                    refuse!("the reference failed on case {name}: {}", program.ending(&run));
-                }
-                run.output
-            }
+    /// If the source does not build, `blame` makes the error.
+    pub(super) fn build(
+        evaluator: &'a Evaluator,
+        tree: &SourceTree,
+        blame: fn(String) -> Error,
+    ) -> Result<Self> {
+        if evaluator.task.has_plain_answers() {
+            return Helper::build(evaluator.builder, tree, blame).map(Self::Program);
+        }
+        let Some(mut solution) = evaluator.prepare(tree)?.ready() else {
+            return Err(blame(format!("cannot build {}", shown(&tree.path))));
         };
-        Ok(Test::new(name, input, answer, settings))
+        solution.limits.time = solution.limits.time.max(RIGHT_SOLUTION_TIME);
+        Ok(Self::Solution(Box::new(solution)))
+    }
+
+    /// The same only for references that answer alike.
+    pub(super) fn identity(&self) -> String {
+        match self {
+            Self::InProcess(_) => String::new(),
+            Self::Program(program) => program.identity.clone(),
+            Self::Solution(solution) => {
+                solution.info.identity.clone() + &solution.checker.identity()
+            }
+        }
+    }
+
+    pub fn test_on(&self, name: String, input: Vec<u8>, settings: &Arc<Settings>) -> Result<Test> {
+        let unanswered = Test::new(name, input, Vec::new(), settings);
+        let answer = self.answer(&unanswered)?;
+        Ok(Test::new(unanswered.name, unanswered.input, answer, settings))
+    }
+
+    pub(super) fn answer(&self, test: &Test) -> Result<Vec<u8>> {
+        let how = match self {
+            Self::InProcess(solver) => return Ok(solver.answer(&test.input)?),
+            Self::Program(program) => {
+                let run_in = |working: &WorkingFolder| {
+                    let call = Helper::invocation(&test.settings.arguments, &test.input, None);
+                    program.runner.run(&Invocation { working, ..call })
+                };
+                let mut run = run_in(&test.settings.working_folder)?;
+                // A brute force is often written for the standard streams, whatever the problem has.
+                if let Some(working) = test.settings.working_folder.with_streams()
+                    && (run.facts.end != End::Exited(0) || run.output.is_empty())
+                    && let again = run_in(&working)?
+                    && again.facts.end == End::Exited(0)
+                {
+                    run = again;
+                }
+                if run.facts.end == End::Exited(0) {
+                    return Ok(run.output);
+                }
+                program.ending(&run)
+            }
+            Self::Solution(solution) => match solution.answer(test)? {
+                outcome if outcome.check.reason.is_none() => return Ok(outcome.output),
+                outcome => format!("it gets {}", outcome.verdict()),
+            },
+        };
+        refuse!("the reference failed on case {}: {how}", printable(&test.name))
     }
 }

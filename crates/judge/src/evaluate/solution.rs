@@ -1,16 +1,19 @@
 //! One built solution against single tests.
 
+use std::sync::Arc;
+
 use super::passes::Passes;
 use super::{Check, Checker, Reason};
 use crate::build::ProgramInfo;
 use crate::error::Result;
-use crate::run::{Execution, Invocation, Line, Partner, Runner};
+use crate::run::{Attended, Execution, Invocation, Line, Partner, Runner};
 use crate::sandbox::{Concurrency, Facts, Stop};
 use crate::task::{Limits, Test};
 use crate::verdict::Verdict;
 
+#[derive(Clone)]
 pub struct SolutionRunner<'a> {
-    pub runner: Box<dyn Runner + 'a>,
+    pub runner: Arc<dyn Runner + Send + 'a>,
     pub info: ProgramInfo<'a>,
     pub limits: Limits,
     pub checker: &'a Checker<'a>,
@@ -51,6 +54,10 @@ impl Outcome {
 }
 
 impl SolutionRunner<'_> {
+    pub fn with_limits(&self, limits: Limits) -> Self {
+        Self { limits, ..self.clone() }
+    }
+
     pub fn judge(&self, test: &Test, concurrency: Concurrency) -> Result<Outcome> {
         if let Checker::Conversation(checker) = self.checker {
             return Passes { solution: self, checker, test, concurrency, records: false }.judge();
@@ -93,16 +100,20 @@ impl SolutionRunner<'_> {
     /// Runs it on a test that has no answer yet. The output is what a checker would be given.
     pub fn answer(&self, test: &Test) -> Result<Outcome> {
         match self.checker {
-            Checker::Conversation(checker) => Passes {
-                solution: self,
-                checker,
-                test,
-                concurrency: Concurrency::Shared,
-                records: false,
+            Checker::Conversation(checker) => {
+                let concurrency = Concurrency::Shared;
+                Passes { solution: self, checker, test, concurrency, records: false }.run()
             }
-            .run(),
             _ => self.probe(&test.input, test),
         }
+    }
+
+    /// Runs it on the judge's own streams. Also returns the input, unless that is too large to keep.
+    pub fn attend(&self) -> Result<(Outcome, Option<Vec<u8>>)> {
+        let Attended { run, printed, input, lost_reader } =
+            self.runner.attend(self.limits.enforced(Concurrency::Alone))?;
+        let reason = Reason::of_run(&run.facts, printed, self.limits, self.info.language);
+        Ok((Outcome::of(reason.filter(|_| !lost_reader).into(), run)?, input))
     }
 
     pub fn check(&self, test: &Test, output: &[u8]) -> Result<Check> {

@@ -37,7 +37,7 @@ pub struct Measurement {
 }
 
 impl Measurement {
-    fn of(test: &Test, outcome: &Outcome) -> Self {
+    pub fn of(test: &Test, outcome: &Outcome) -> Self {
         let Facts { cpu, wall, memory_kib, stopped, .. } = outcome.facts;
         let Check { points, message, .. } = &outcome.check;
         Self {

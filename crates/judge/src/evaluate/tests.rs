@@ -25,11 +25,12 @@ pub fn solution<'a>(
 ) -> SolutionRunner<'a> {
     let (language, renames) = (&*LANGUAGE, Renames::default());
     SolutionRunner {
-        runner: helper(run).runner,
+        runner: helper(run).runner.into(),
         info: ProgramInfo {
             language,
             note: None,
-            named_input: None,
+            sources: Default::default(),
+            warnings: String::new(),
             encoding: None,
             withheld: None,
             renames,
@@ -78,7 +79,6 @@ fn an_output_is_looked_at_only_after_a_good_end() {
             "{output:?}"
         );
     }
-    assert_eq!(reason(&Checker::Exact, || exits(0, "4 2")), Ok(Some(Reason::OnlyBlanksDiffer)));
 }
 
 #[test]

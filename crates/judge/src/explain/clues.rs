@@ -6,35 +6,39 @@ use crate::sandbox::Refusal;
 use crate::task::Test;
 use crate::verdict::Verdict;
 
-pub fn of(solution: &SolutionRunner, test: &Test, outcome: &Outcome) -> Vec<Clue> {
+pub fn of(
+    solution: &SolutionRunner,
+    test: &Test,
+    outcome: &Outcome,
+    opened: Vec<Clue>,
+) -> Vec<Clue> {
     let is_slow = matches!(outcome.check.reason, Some(Reason::CpuTime { .. }));
-    [
+    let others = [
         in_output(solution, test, outcome),
         refused(solution, test, outcome).or_else(|| withheld(solution, outcome)),
         solution.info.not_in_contest_form.clone().filter(|_| is_slow).map(Clue::NotInContestForm),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    ];
+    about_files(test, outcome, opened).into_iter().chain(others.into_iter().flatten()).collect()
 }
 
 fn in_output(solution: &SolutionRunner, test: &Test, outcome: &Outcome) -> Option<Clue> {
     solution.checker.comparison(test)?;
+    let is_right = |output| solution.check(test, output).is_ok_and(|check| check.reason.is_none());
+    (outcome.verdict() == Verdict::RE && !outcome.output.is_empty() && is_right(&outcome.output))
+        .then_some(Clue::OutputWasRight)
+}
+
+/// `opened` are the clues about the files that it opened in place of the standard streams.
+fn about_files(test: &Test, outcome: &Outcome, opened: Vec<Clue>) -> Vec<Clue> {
     let WorkingFolder { input_file, output_file, .. } = &test.settings.working_folder;
-    match (outcome.verdict(), &outcome.output[..]) {
-        (Verdict::WA | Verdict::RE, []) if input_file.is_some() || output_file.is_some() => {
-            Some(Clue::NamedFiles { input: input_file.clone(), output: output_file.clone() })
-        }
-        (_, []) if input_file.is_some() || !test.settings.working_folder.files.is_empty() => None,
-        (Verdict::WA | Verdict::RE | Verdict::TLE, []) => {
-            solution.info.named_input.clone().map(Clue::ReadsFile)
-        }
-        (Verdict::RE, output)
-            if solution.check(test, output).is_ok_and(|check| check.reason.is_none()) =>
-        {
-            Some(Clue::OutputWasRight)
-        }
-        _ => None,
+    let is_silent =
+        outcome.output.is_empty() && matches!(outcome.verdict(), Verdict::WA | Verdict::RE);
+    if input_file.is_none() && output_file.is_none() {
+        opened
+    } else if is_silent || !opened.is_empty() {
+        vec![Clue::NamedFiles { input: input_file.clone(), output: output_file.clone() }]
+    } else {
+        Vec::new()
     }
 }
 

@@ -3,15 +3,24 @@
 //! The verdict is settled by now, so an error here only ends the search.
 
 mod clues;
+mod debugger;
+mod files;
+mod findings;
+mod sentences;
+mod slips;
+mod traces;
+mod unset_arrays;
 
 use std::time::{Duration, Instant};
 
+pub use debugger::Debugger;
 use knight_gen::{Hint, Observed};
 
 use crate::compare::only_blanks_differ;
 use crate::error::Result;
 use crate::evaluate::{
-    Failure, Find, InputValidators, Judged, Outcome, Reference, SolutionRunner, Sweep,
+    Checker, Failure, Find, InputValidators, Judged, Measurement, Outcome, Reference,
+    SolutionRunner, Sweep,
 };
 use crate::run::Line;
 use crate::sandbox::Concurrency;
@@ -88,7 +97,9 @@ impl Explainer<'_> {
                 Ok(fails_alike)
             }),
         };
-        let is_unsteady = !is_slow && is_unsteady(solution, &shown, &outcome);
+        // A program that reads nothing does what it likes, and the cause is known.
+        let reads_nothing = !files::of(&solution.info, &shown, &outcome).is_empty();
+        let is_unsteady = !is_slow && !reads_nothing && is_unsteady(solution, &shown, &outcome);
         let comparison = solution.checker.comparison(&shown);
         let line = comparison.unwrap_or_default().first_difference(&shown.answer, &outcome.output);
         let illustrator = self.task.illustrator.as_ref().filter(|_| !is_slow);
@@ -138,6 +149,8 @@ fn conclude(
         cases,
         runs,
         score,
+        findings: Vec::new(),
+        debug_gap: None,
     }
 }
 
@@ -148,10 +161,22 @@ fn as_it_is(
     shown: Test,
     outcome: Outcome,
 ) -> Option<Failure> {
+    let comparison = solution.checker.comparison(&shown);
+    let (opened, mut findings): (_, Vec<_>) =
+        files::of(&solution.info, &shown, &outcome).into_iter().unzip();
+    let reported = findings::of_run(&solution.info, &shown, &outcome.facts.stderr);
+    findings.extend(reported.into_iter().map(|seen| seen.finding));
+    let is_final = matches!(solution.checker, Checker::Comparison);
+    let slip = comparison
+        .filter(|_| outcome.verdict() == Verdict::WA)
+        .and_then(|comparison| slips::of(&shown.answer, &outcome.output, comparison, is_final));
     Some(Failure {
-        clues: clues::of(solution, &shown, &outcome),
+        clues: clues::of(solution, &shown, &outcome, opened),
+        run: Measurement::of(&shown, &outcome),
+        slip,
+        findings,
         stderr: solution.info.renames.apply(&outcome.facts.stderr),
-        comparison: solution.checker.comparison(&shown),
+        comparison,
         reason: outcome.check.reason?,
         output: outcome.output,
         found,
@@ -176,7 +201,9 @@ fn is_unsteady(solution: &SolutionRunner, test: &Test, first: &Outcome) -> bool 
     let is_wrong = first.verdict() == Verdict::WA;
     for _ in 0..if is_wrong { CONFIRMING_RUNS } else { 1 } {
         if let Ok(again) = solution.judge(test, Concurrency::Shared)
-            && (again.verdict() != first.verdict() || (is_wrong && again.output != first.output))
+            && (again.verdict() != first.verdict()
+                || (is_wrong
+                    && slips::differ_in_substance(&test.answer, &again.output, &first.output)))
         {
             return true;
         }

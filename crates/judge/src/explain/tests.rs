@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use super::*;
+use crate::build::OwnSource;
+use crate::evaluate::Clue;
 use crate::evaluate::tests::{solution, test, until_a_failure};
-use crate::evaluate::{Checker, Clue};
 use crate::run::fake::{exits, helper};
 use crate::task::{Settings, Shrinker};
 
@@ -70,8 +71,13 @@ fn a_program_that_changes_its_output_is_unsteady() {
 #[test]
 fn clues_come_only_with_the_failure_that_they_fit() {
     let clues = |code, output: &'static str| {
-        let mut flawed = solution(&Checker::Comparison, move |_| exits(code, output));
-        flawed.info.named_input = Some("in.txt".into());
+        let mut flawed = solution(&Checker::Comparison, move |_| {
+            let mut run = exits(code, output);
+            run.facts.left_input_unread = output.is_empty();
+            run
+        });
+        let text = r#"freopen("in.txt", "r", stdin);"#.to_owned();
+        flawed.info.sources = [OwnSource { name: "a.c".into(), path: "a.c".into(), text }].into();
         explained(&flawed, test("k", "k"), &InputValidators::default()).clues
     };
     assert_eq!(clues(0, ""), [Clue::ReadsFile("in.txt".into())]);

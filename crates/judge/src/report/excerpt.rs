@@ -14,6 +14,7 @@ const LINE_WIDTH: usize = 120;
 const COMPARED_LINES: usize = 40;
 const DIFF_LINES: usize = 7;
 const DIALOGUE_LINES: usize = 12;
+const PRINTED_LINES: usize = 5;
 const ERROR_LINES: usize = 16;
 const SIDES: [(ChangeTag, &str); 3] =
     [(ChangeTag::Equal, "both"), (ChangeTag::Delete, "expected"), (ChangeTag::Insert, "actual")];
@@ -63,6 +64,15 @@ pub fn tail(text: &str, most: usize) -> Vec<String> {
     mark.into_iter().chain(head(&lines[skipped..].join("\n"), most)).collect()
 }
 
+/// A title and the last lines of what a program printed before its time ran out.
+pub fn printed(answer: &[u8], output: &[u8]) -> (String, Vec<String>) {
+    let [answer, output] = [answer, output].map(String::from_utf8_lossy);
+    let (count, wanted) = (output.lines().count(), answer.lines().count());
+    let numbered = (1..).zip(output.lines()).skip(count.saturating_sub(PRINTED_LINES));
+    let lines = numbered.map(|(number, text)| format!("{number:>3}| {}", line(text))).collect();
+    (format!("Printed by then: {}, where the answer has {wanted}", counted(count, "line")), lines)
+}
+
 /// The last lines, marked as in a package's `.interaction` files and ready to show.
 pub fn dialogue(lines: &[Line]) -> Vec<String> {
     let skipped = lines.len().saturating_sub(DIALOGUE_LINES);
@@ -90,9 +100,9 @@ pub fn diff(answer: &[u8], output: &[u8], comparison: Comparison) -> Vec<DiffLin
     let skipped = comparison.first_difference(answer, output).saturating_sub(1);
     let quoted = !output.is_empty() && only_blanks_differ(answer, output);
     let [(expected, more_expected), (actual, more_actual)] = [answer, output].map(|text| {
-        let text = if comparison == Comparison::Lines { tidy(text) } else { text.to_vec() };
+        let text = if comparison.ignores_line_ends() { tidy(text) } else { text.to_vec() };
         let mut lines = text.split_inclusive(|&byte| byte == b'\n').skip(skipped).map(start);
-        let ends_count = quoted && comparison != Comparison::Lines;
+        let ends_count = quoted && !comparison.ignores_line_ends();
         let compared: Vec<_> = (lines.by_ref().take(COMPARED_LINES))
             .map(|line| if ends_count { line } else { line.trim_end_matches('\n').to_owned() })
             .collect();

@@ -83,7 +83,10 @@ impl<'a> Section<'a> {
 }
 
 fn has_details(solution: &SolutionEntry) -> bool {
-    solution.failure.is_some() || solution.compile_error.is_some()
+    solution.failure.is_some()
+        || solution.compile_error.is_some()
+        || !solution.findings.is_empty()
+        || solution.debug_note.is_some()
 }
 
 /// The style of a verdict's badge.

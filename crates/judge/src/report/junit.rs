@@ -7,7 +7,7 @@ use knight_gen::support::terminal::printable;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::excerpt;
-use super::schema::{GroupEntry, Report, SolutionEntry};
+use super::schema::{FindingEntry, GroupEntry, Report, SolutionEntry};
 use crate::verdict::Verdict;
 
 pub fn render(report: &Report) -> Result<Vec<u8>> {
@@ -39,6 +39,9 @@ pub fn render(report: &Report) -> Result<Vec<u8>> {
         };
         suite.add_properties(solution.groups.iter().map(of_group));
         suite.add_properties(solution.is_remembered().then_some(("remembered", "true")));
+        if let lines @ [_, ..] = &findings(solution)[..] {
+            suite.set_system_out(lines.join("\n"));
+        }
         for mut case in cases(solution) {
             case.set_classname(solution.name());
             suite.add_test_case(case);
@@ -91,14 +94,25 @@ fn cases(solution: &SolutionEntry) -> Vec<TestCase> {
     cases
 }
 
+fn findings(solution: &SolutionEntry) -> Vec<String> {
+    let lines = |finding: &FindingEntry| {
+        [vec![finding.heading(solution.failure.as_ref())], finding.evidence()].concat()
+    };
+    solution.findings.iter().flat_map(lines).chain(solution.debug_remark()).collect()
+}
+
 fn description(solution: &SolutionEntry) -> String {
     let Some(failure) = &solution.failure else {
         return solution.compile_error.clone().unwrap_or_default();
     };
     let mut lines = failure.sentences();
+    lines.extend(findings(solution));
     lines.push(format!("{}:", failure.input_title()));
     lines.extend(excerpt::head(&failure.input, 30));
     lines.extend(failure.diff.iter().map(|line| format!("{:8}  {}", line.side, line.text)));
+    if let Some((title, printed)) = &failure.printed {
+        lines.extend([title].into_iter().chain(printed).cloned());
+    }
     lines.extend_from_slice(&failure.dialogue);
     lines.extend(failure.stderr_end());
     lines.join("\n")

@@ -6,24 +6,27 @@ use std::time::Duration;
 use knight_gen::support::terminal::spelled;
 
 use super::excerpt;
-use super::message::{message, of_surprise};
+use super::message::{message, of_debug_gap, of_slip, of_surprise};
 use super::schema::{
-    AddedTest, CommandName, Expectation, FailureEntry, GroupEntry, PassedOver, Report, SCHEMA,
-    SolutionEntry, TestRun, TimeLimit,
+    AddedTest, CommandName, Expectation, FailureEntry, FindingEntry, GroupEntry, PassedOver,
+    Report, SCHEMA, SolutionEntry, TestRun, TimeLimit,
 };
 use crate::build::language::Language;
 use crate::error::{Error, Exit};
-use crate::evaluate::{Evaluation, Failure, GroupScore, Measurement, Surprise};
+use crate::evaluate::{Evaluation, Failure, Finding, GroupScore, Measurement, Surprise};
 use crate::task::TestSet;
 use crate::verdict::Verdict;
 
+const MAX_FINDING_CHARS: usize = 2000;
+const MAX_STDERR_BYTES: usize = 8 << 10;
+
 /// All that a command found.
-pub struct Results {
+pub struct Results<'a> {
     pub heading: Heading,
     pub work: Work,
-    pub tests: TestSet,
+    pub tests: &'a TestSet,
     /// Files among the solutions that were not judged, each with the reason.
-    pub passed_over: Vec<(PathBuf, String)>,
+    pub passed_over: &'a [(PathBuf, String)],
     /// Each was mapped as soon as it was judged, which cuts its texts to size.
     pub solutions: Vec<SolutionEntry>,
 }
@@ -37,26 +40,36 @@ pub struct Heading {
 
 /// The command, with what only it has.
 pub enum Work {
-    Test,
+    Test { saved: Saved },
     Verify { unchecked: Vec<String> },
     Stress { seed: u64, saved: Saved },
     Harden { seed: u64, saved: Saved },
 }
 
 /// The tests that a command saved, and what kept it from saving others.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Saved {
     pub tests: Vec<Addition>,
     pub errors: Vec<Error>,
 }
 
+impl Saved {
+    pub fn join(parts: Vec<Self>) -> Self {
+        let (tests, errors): (Vec<_>, Vec<_>) =
+            parts.into_iter().map(|part| (part.tests, part.errors)).unzip();
+        Self { tests: tests.concat(), errors: errors.concat() }
+    }
+}
+
 /// A test that was saved, and the solutions that it catches.
+#[derive(Clone)]
 pub struct Addition {
     pub input: PathBuf,
     pub catches: Vec<PathBuf>,
 }
 
 /// Why a solution was judged.
+#[derive(Clone)]
 pub enum Role<'a> {
     Tested,
     Verified {
@@ -70,14 +83,14 @@ pub enum Role<'a> {
     Hardened,
 }
 
-impl From<Results> for Report {
+impl From<Results<'_>> for Report {
     fn from(Results { heading, work, tests, passed_over, solutions }: Results) -> Self {
         let unchecked = match &work {
             Work::Verify { unchecked } => unchecked.clone(),
             _ => Vec::new(),
         };
         let (command, seed, saved) = match work {
-            Work::Test => (CommandName::Test, None, Saved::default()),
+            Work::Test { saved } => (CommandName::Test, None, saved),
             Work::Verify { .. } => (CommandName::Verify, None, Saved::default()),
             Work::Stress { seed, saved } => (CommandName::Stress, Some(seed), saved),
             Work::Harden { seed, saved } => (CommandName::Harden, Some(seed), saved),
@@ -86,7 +99,6 @@ impl From<Results> for Report {
             path: spelled(input),
             catches: catches.iter().map(|path| spelled(path)).collect(),
         };
-        let passed_over = passed_over.into_iter();
         Self {
             schema: SCHEMA,
             command,
@@ -97,17 +109,18 @@ impl From<Results> for Report {
             notes: [
                 heading.notes,
                 heading.time_limit.notes.clone(),
-                tests.notes,
+                tests.notes.clone(),
                 saved.errors.iter().map(Error::to_string).collect(),
             ]
             .concat(),
             time_limit: tests.faults.is_empty().then_some(heading.time_limit),
-            faults: tests.faults,
+            faults: tests.faults.clone(),
             passed_over: passed_over
-                .map(|(path, reason)| PassedOver { path: spelled(&path), reason })
+                .iter()
+                .map(|(path, reason)| PassedOver { path: spelled(path), reason: reason.clone() })
                 .collect(),
             added_tests: saved.tests.iter().map(added_test).collect(),
-            test_names: tests.tests.into_iter().map(|test| test.name).collect(),
+            test_names: tests.tests.iter().map(|test| test.name.clone()).collect(),
             solutions,
             problems: Vec::new(),
             trouble: saved.errors.iter().map(Error::exit).max().unwrap_or(Exit::Done),
@@ -160,6 +173,8 @@ impl SolutionEntry {
                 build_note: judged.build_note.clone(),
                 tests: judged.runs.iter().map(TestRun::from).collect(),
                 failure: judged.failure.as_deref().map(FailureEntry::from),
+                findings: judged.all_findings().into_iter().map(FindingEntry::from).collect(),
+                debug_note: judged.debug_gap.as_ref().map(of_debug_gap),
                 ..known
             },
         }
@@ -221,9 +236,26 @@ impl From<&Measurement> for TestRun {
     }
 }
 
+impl From<&Finding> for FindingEntry {
+    fn from(finding: &Finding) -> Self {
+        Self {
+            file: spelled(&finding.path),
+            line: finding.line,
+            source: finding.source.chars().take(MAX_FINDING_CHARS).collect(),
+            message: finding.message.chars().take(MAX_FINDING_CHARS).collect(),
+            test: finding.test.clone(),
+            input: finding.input.as_deref().map(excerpt::start),
+        }
+    }
+}
+
 impl From<&Failure> for FailureEntry {
     fn from(failure: &Failure) -> Self {
         let Failure { found, shown, output, comparison, hint, .. } = failure;
+        let hint = hint.clone().or(failure.slip.as_ref().map(of_slip));
+        let is_late =
+            failure.reason.verdict() == Verdict::TLE && !output.is_empty() && comparison.is_some();
+        let stderr = failure.stderr.as_bytes();
         let shows_output = matches!(failure.reason.verdict(), Verdict::WA | Verdict::RE);
         let comparison = comparison.filter(|it| shows_output && !it.accepts(&shown.answer, output));
         Self {
@@ -235,12 +267,13 @@ impl From<&Failure> for FailureEntry {
             truncated: [&shown.input, &shown.answer, output]
                 .iter()
                 .any(|text| text.len() > excerpt::MAX_BYTES),
-            stderr: failure.stderr.clone(),
+            stderr: excerpt::start(&stderr[stderr.len().saturating_sub(MAX_STDERR_BYTES)..]),
             shrunk: shown.input != found.input,
             unsteady: failure.is_unsteady,
             hint: hint.as_ref().map(|hint| hint.sentence.clone()),
             mistake: hint.as_ref().map(|hint| hint.name.clone()),
             dialogue: excerpt::dialogue(&failure.dialogue),
+            printed: is_late.then(|| excerpt::printed(&shown.answer, output)),
             diff: comparison.map_or(Vec::new(), |it| excerpt::diff(&shown.answer, output, it)),
             diagram: failure.diagram.clone(),
         }

@@ -1,15 +1,18 @@
 //! Reasons, clues and surprises in words, with the program as the unspoken subject.
 
+use knight_core::counted;
+use knight_gen::Hint;
 use knight_gen::support::terminal::shown;
 
+use super::excerpt;
 use super::mapping::rounded;
-use crate::evaluate::{Clue, Reason, Surprise};
+use crate::evaluate::{Clue, DebugGap, Reason, Slip, Surprise};
 use crate::run::quoted_start;
 use crate::sandbox::PRIVATE_MIB;
 use crate::verdict::Verdict;
 
 pub fn message(reason: &Reason, clues: &[Clue]) -> String {
-    clues.iter().fold(of_reason(reason), |message, clue| message + &of_clue(clue, reason))
+    clues.iter().fold(of_reason(reason), |message, clue| message + &of_clue(clue))
 }
 
 /// `folder` is where the submission lies.
@@ -32,6 +35,68 @@ pub fn of_surprise(surprise: &Surprise, folder: &str) -> String {
         Surprise::Message(text) => format!("the output validator never says {text:?}"),
         Surprise::Margin(factor) => {
             format!("under {factor} times the time limit, so no limit keeps both margins")
+        }
+    }
+}
+
+pub fn of_slip(slip: &Slip) -> Hint {
+    let short = |text: &str| excerpt::line(&text.chars().take(40).collect::<String>());
+    let (name, sentence) = match slip {
+        Slip::ExtraText(text) => (
+            "extra-text",
+            format!(
+                "prints the right answer with other text, such as \"{}\": prompts and debug output belong on standard error",
+                short(text)
+            ),
+        ),
+        Slip::Case { answer, output } => (
+            "letter-case",
+            format!(
+                "prints {} for {}; if the problem takes either, add --ignore-case",
+                short(output),
+                short(answer)
+            ),
+        ),
+        Slip::LateDigits { answer, output, tolerance } => {
+            let advice = match tolerance {
+                Some(power) => format!(
+                    "if the problem allows an error, add --tolerance 1e{power}, or the one that it states"
+                ),
+                None => "that is past the tolerance, so print more digits or keep more".to_owned(),
+            };
+            (
+                "late-digits",
+                format!(
+                    "prints {} for {}, which differs only in late digits; {advice}",
+                    short(output),
+                    short(answer)
+                ),
+            )
+        }
+        Slip::Order => (
+            "other-order",
+            "prints the right values in another order; if the problem allows that, add a --checker"
+                .to_owned(),
+        ),
+    };
+    Hint { name: name.to_owned(), sentence }
+}
+
+pub fn of_debug_gap(gap: &DebugGap) -> String {
+    match gap {
+        DebugGap::NoRuns(why) => {
+            format!("there is no debug run to name a line{}", quoted_start(&why.to_string()))
+        }
+        DebugGap::Unfinished(count) => {
+            format!(
+                "the debug build did not finish {}, for lack of time or stack",
+                counted(*count, "test")
+            )
+        }
+        DebugGap::Differs(verdict, test) => {
+            format!(
+                "the debug build gets {verdict} on test {test}, so the program may pass by luck"
+            )
         }
     }
 }
@@ -74,13 +139,13 @@ fn of_reason(reason: &Reason) -> String {
     }
 }
 
-fn of_clue(clue: &Clue, reason: &Reason) -> String {
+fn of_clue(clue: &Clue) -> String {
     match clue {
         Clue::ReadsFile(name) => {
-            let silent = if *reason == Reason::NoOutput { "" } else { " and printed nothing" };
-            format!(
-                "{silent}: it seems to read the file {name:?}, but the input comes on standard input"
-            )
+            format!("; it tries to read the file {name:?}, but the input comes on standard input")
+        }
+        Clue::WritesFile(name) => {
+            format!("; it writes the file {name:?}, but the answer goes to standard output")
         }
         Clue::OutputWasRight => {
             ", though its output was right; it must end with exit code 0".to_owned()

@@ -10,7 +10,7 @@ mod recognise;
 mod schema;
 mod spreadsheet;
 mod table;
-mod terminal;
+pub mod terminal;
 mod time_limit;
 mod wording;
 
@@ -20,7 +20,6 @@ pub use mapping::{Addition, Heading, Results, Role, Saved, Work};
 pub use recognise::is_report;
 pub use schema::{Report, SolutionEntry, TimeLimit};
 pub use spreadsheet::render as csv;
-pub use terminal::render as terminal;
 pub use time_limit::BoundingRun;
 
 pub fn json(report: &Report) -> anyhow::Result<Vec<u8>> {

@@ -113,6 +113,8 @@ pub struct SolutionEntry {
     pub(super) repeat: Option<String>,
     pub(super) tests: Vec<TestRun>,
     pub(super) failure: Option<FailureEntry>,
+    pub(super) findings: Vec<FindingEntry>,
+    pub(super) debug_note: Option<String>,
     /// The line of `compile_error` that says most.
     #[serde(skip)]
     pub(super) first_error: Option<String>,
@@ -121,6 +123,17 @@ pub struct SolutionEntry {
     pub(super) trouble: Option<Exit>,
     #[serde(skip)]
     pub(super) lacks_tool: bool,
+}
+
+#[derive(Clone, Serialize)]
+pub struct FindingEntry {
+    pub(super) file: String,
+    pub(super) line: usize,
+    pub(super) source: String,
+    pub(super) message: String,
+    pub(super) test: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) input: Option<String>,
 }
 
 #[derive(Clone, Serialize)]
@@ -155,6 +168,9 @@ pub struct FailureEntry {
     pub(super) mistake: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) dialogue: Vec<String>,
+    /// For a time-out, the end of the output under its title.
+    #[serde(skip)]
+    pub(super) printed: Option<(String, Vec<String>)>,
     #[serde(skip)]
     pub(super) diff: Vec<DiffLine>,
     #[serde(skip)]
@@ -175,11 +191,9 @@ impl Report {
     }
 
     pub fn exit(&self) -> Exit {
-        let of_solution = |solution: &SolutionEntry| match solution.trouble {
-            Some(_) if solution.is_skipped() => Exit::Done,
-            Some(trouble) => trouble,
-            None if solution.is_as_wanted() || self.command == CommandName::Harden => Exit::Done,
-            None => Exit::Rejected,
+        let of_solution = |solution: &SolutionEntry| match solution.exit() {
+            Exit::Rejected if self.command == CommandName::Harden => Exit::Done,
+            exit => exit,
         };
         let of_tests = if self.faults.is_empty() { Exit::Done } else { Exit::Rejected };
         self.solutions.iter().map(of_solution).fold(of_tests.max(self.trouble), Exit::max)
@@ -187,6 +201,15 @@ impl Report {
 }
 
 impl SolutionEntry {
+    pub fn exit(&self) -> Exit {
+        match self.trouble {
+            Some(_) if self.is_skipped() => Exit::Done,
+            Some(trouble) => trouble,
+            None if self.is_as_wanted() => Exit::Done,
+            None => Exit::Rejected,
+        }
+    }
+
     pub fn is_interrupted(&self) -> bool {
         self.trouble == Some(Exit::Interrupted)
     }

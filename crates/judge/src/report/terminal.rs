@@ -34,7 +34,58 @@ fn tone(is_good: bool) -> Style {
     if is_good { GOOD } else { BAD }
 }
 
+/// All of it: [`verdicts`], then [`causes`].
 pub fn render(report: &Report) -> String {
+    verdicts(report) + &causes(report)
+}
+
+/// What takes a further build to find out about a lone solution. It comes last, so that the rest
+/// can be shown before.
+pub fn causes(report: &Report) -> String {
+    let text = lone(report).map(causes_of).unwrap_or_default();
+    if text.is_empty() { text } else { format!("\n{text}") }
+}
+
+fn lone(report: &Report) -> Option<&SolutionEntry> {
+    match (report.command, &report.solutions[..]) {
+        (CommandName::Test | CommandName::Stress, [only]) => Some(only),
+        _ => None,
+    }
+}
+
+fn causes_of(solution: &SolutionEntry) -> String {
+    let printed = solution.failure.as_ref().and_then(|failure| failure.printed.clone());
+    joined(vec![
+        printed.map(|(title, lines)| section(&title, lines)).unwrap_or_default(),
+        findings(solution),
+    ])
+}
+
+pub fn findings(solution: &SolutionEntry) -> String {
+    let failure = solution.failure.as_ref();
+    let found = solution.findings.iter().map(|it| section(&it.heading(failure), it.evidence()));
+    found.chain(solution.debug_remark().map(|note| note + "\n")).collect()
+}
+
+fn joined(mut parts: Vec<String>) -> String {
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
+}
+
+/// How a program that ran with no problem ended, unless it ended well.
+pub fn ending(solution: &SolutionEntry) -> String {
+    let name = format!("{}  {} ({})", label(solution), solution.name(), solution.language_name());
+    match (&solution.failure, &solution.compile_error, &solution.reason) {
+        (Some(failure), ..) => format!("\n{name}: {}\n", printable(&failure.message)),
+        (_, Some(errors), _) => format!("{name}: does not build\n\n{errors}\n"),
+        (.., Some(reason)) if !solution.is_interrupted() => {
+            format!("judge: {}\n", printable(reason))
+        }
+        _ => String::new(),
+    }
+}
+
+pub fn verdicts(report: &Report) -> String {
     if !report.problems.is_empty() {
         return problems(report);
     }
@@ -49,23 +100,23 @@ pub fn render(report: &Report) -> String {
             report.faults.iter().map(|fault| printable(fault)),
         ),
     ];
+    let saved = report
+        .added_tests
+        .iter()
+        .map(|test| format!("Saved as {}\n", printable(&test.path)))
+        .collect();
     match (report.command, &report.solutions[..]) {
         (_, []) => {}
         (CommandName::Harden, _) => parts.extend(hardening(report)),
         (CommandName::Stress, all) | (CommandName::Test, all @ [_]) => {
             parts.extend(all.iter().map(|solution| detail(report, solution)));
-            parts.push(
-                report
-                    .added_tests
-                    .iter()
-                    .map(|test| format!("Saved as {}\n", printable(&test.path)))
-                    .collect(),
-            );
+            parts.push(saved);
         }
         (CommandName::Test | CommandName::Verify, all) => {
-            let failed = all
-                .iter()
-                .filter(|solution| solution.verdict.is_some() && !solution.is_as_wanted());
+            let failed = all.iter().filter(|solution| {
+                solution.verdict.is_some()
+                    && !(solution.is_as_wanted() && causes_of(solution).is_empty())
+            });
             let few = report.command == CommandName::Verify || all.len() <= MOST_IN_DETAIL;
             parts.extend(
                 failed
@@ -74,13 +125,13 @@ pub fn render(report: &Report) -> String {
             );
             parts.extend([
                 solutions_table(report),
+                saved,
                 time_limit(report),
                 format!("{}\n", report.tally()),
             ]);
         }
     }
-    parts.retain(|part| !part.is_empty());
-    parts.join("\n")
+    joined(parts)
 }
 
 fn label(solution: &SolutionEntry) -> String {
@@ -123,11 +174,13 @@ fn detail(report: &Report, solution: &SolutionEntry) -> String {
     let mut parts = vec![head, groups(solution)];
     parts.extend(solution.compile_error.as_ref().map(|errors| format!("{errors}\n")));
     parts.extend(solution.failure.iter().flat_map(evidence));
+    if lone(report).is_none() {
+        parts.push(causes_of(solution));
+    }
     parts.extend(
         solution.repeat.as_ref().map(|command| format!("Repeat with: {}\n", printable(command))),
     );
-    parts.retain(|part| !part.is_empty());
-    parts.join("\n")
+    joined(parts)
 }
 
 fn evidence(failure: &FailureEntry) -> [String; 5] {

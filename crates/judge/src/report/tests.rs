@@ -36,6 +36,9 @@ fn judged(reason: Option<Reason>) -> Evaluation {
         found: test("1 2 3", "6"),
         shown: test("1 2", "3"),
         reason,
+        run: run(verdicts[1]),
+        slip: None,
+        findings: Vec::new(),
         output: b"4".into(),
         stderr: String::new(),
         comparison: Some(Comparison::Lines),
@@ -48,6 +51,8 @@ fn judged(reason: Option<Reason>) -> Evaluation {
     Evaluation::Judged(Box::new(Judged {
         language: "Fake".into(),
         score: None,
+        findings: Vec::new(),
+        debug_gap: None,
         limits: TaskLimits::default().of(&LANGUAGE),
         build_note: None,
         is_on_given_tests: true,
@@ -55,6 +60,10 @@ fn judged(reason: Option<Reason>) -> Evaluation {
         runs: verdicts.map(run).into(),
         failure: reason.map(failure).map(Box::new),
     }))
+}
+
+fn testing() -> Work {
+    Work::Test { saved: Saved::default() }
 }
 
 fn report(work: Work, evaluations: &[Evaluation]) -> Report {
@@ -68,14 +77,14 @@ fn report(work: Work, evaluations: &[Evaluation]) -> Report {
             time_limit: TimeLimit::default(),
         },
         work,
-        tests: TestSet { tests: vec![test("t", ""); 2], ..TestSet::default() },
-        passed_over: Vec::new(),
+        tests: &TestSet { tests: vec![test("t", ""); 2], ..TestSet::default() },
+        passed_over: &[],
         solutions: evaluations.iter().map(entry).collect(),
     })
 }
 
 fn screen(report: &Report) -> String {
-    anstream::adapter::strip_str(&terminal(report)).to_string()
+    anstream::adapter::strip_str(&terminal::render(report)).to_string()
 }
 
 #[test]
@@ -87,7 +96,7 @@ fn each_kind_of_evaluation_fills_its_own_fields() {
         Evaluation::CompileError(errors),
         Evaluation::NotJudged(missing),
     ];
-    let report = report(Work::Test, &evaluations);
+    let report = report(testing(), &evaluations);
     let json: Value = serde_json::from_slice(&json(&report).unwrap()).unwrap();
     let expected = [
         ("/0/verdict", json!("WA")),
@@ -113,9 +122,9 @@ fn the_highest_exit_code_wins() {
     let (right, wrong) = (|| judged(None), || judged(Some(Reason::NoOutput)));
     let harden = |errors| Work::Harden { seed: 1, saved: Saved { tests: Vec::new(), errors } };
     let cases = [
-        (Work::Test, vec![right()], Exit::Done),
-        (Work::Test, vec![right(), wrong()], Exit::Rejected),
-        (Work::Test, vec![wrong(), Evaluation::NotJudged(Error::Interrupted)], Exit::Interrupted),
+        (testing(), vec![right()], Exit::Done),
+        (testing(), vec![right(), wrong()], Exit::Rejected),
+        (testing(), vec![wrong(), Evaluation::NotJudged(Error::Interrupted)], Exit::Interrupted),
         (harden(vec![]), vec![wrong()], Exit::Done),
         (harden(vec![Error::Failed("full".into())]), vec![wrong()], Exit::ToolFailed),
     ];
@@ -128,38 +137,27 @@ fn the_highest_exit_code_wins() {
 fn the_command_chooses_the_words() {
     let stress = || Work::Stress { seed: 7, saved: Saved::default() };
     let wrong = || [judged(Some(Reason::WrongAnswer))];
-    assert!(
-        screen(&report(Work::Test, &[judged(None)])).contains("passed 2 tests; slowest 1.5 ms")
-    );
+    assert!(screen(&report(testing(), &[judged(None)])).contains("passed 2 tests; slowest 1.5 ms"));
     assert!(
         screen(&report(stress(), &[judged(None)])).contains("no failure in 2 cases with seed 7")
     );
-    assert!(screen(&report(Work::Test, &wrong())).contains("fails test 1 2 3; 1/2 passed"));
+    assert!(screen(&report(testing(), &wrong())).contains("fails test 1 2 3; 1/2 passed"));
     assert!(screen(&report(stress(), &wrong())).contains("fails case 1 2 3\n"));
 }
 
 #[test]
-fn clues_follow_the_reason_without_repeating_it() {
-    let reads = Clue::ReadsFile("nothing.txt".into());
-    let clues = [reads.clone(), Clue::Refused(Refusal::Process)];
-    assert!(
-        message(&Reason::NoOutput, &clues[..1]).starts_with("printed nothing: it seems to read")
+fn clues_follow_the_reason_in_order() {
+    let clues = [Clue::ReadsFile("in.txt".into()), Clue::Refused(Refusal::Process)];
+    assert_eq!(
+        message(&Reason::Ended(End::Exited(1)), &clues),
+        "ended with exit code 1; it tries to read the file \"in.txt\", but the input comes on \
+         standard input; the sandbox had refused to let it start a process"
     );
-    assert!(
-        message(&Reason::Rejected("nothing fits".into()), &[reads])
-            .contains("fits and printed nothing: ")
-    );
-    let crash = message(&Reason::Ended(End::Signalled(libc::SIGFPE)), &clues);
-    assert!(
-        crash
-            .starts_with("was killed by SIGFPE (such as a division by zero) and printed nothing: ")
-    );
-    assert!(crash.ends_with("standard input; the sandbox had refused to let it start a process"));
 }
 
 #[test]
 fn every_format_is_recognised_as_ours() {
-    let report = report(Work::Test, &[judged(Some(Reason::WrongAnswer))]);
+    let report = report(testing(), &[judged(Some(Reason::WrongAnswer))]);
     for format in [json, junit, csv, html] {
         assert!(is_report(&format(&report).unwrap()[..]));
     }

@@ -5,7 +5,8 @@ use knight_gen::support::terminal::printable;
 
 use super::excerpt;
 use super::schema::{
-    CommandName, FailureEntry, GroupEntry, ProblemEntry, Report, SolutionEntry, TimeLimit, TimedRun,
+    CommandName, FailureEntry, FindingEntry, GroupEntry, ProblemEntry, Report, SolutionEntry,
+    TimeLimit, TimedRun,
 };
 use crate::verdict::Verdict::*;
 
@@ -224,16 +225,56 @@ impl SolutionEntry {
         Some(format!("unexpected: {}", printable(self.expectation.as_ref()?.surprise.as_ref()?)))
     }
 
+    pub fn debug_remark(&self) -> Option<String> {
+        self.debug_note.as_ref().map(|note| format!("note: {}", printable(note)))
+    }
+
     /// The most useful thing to say in one line.
     pub fn gist(&self) -> String {
         let of_failure = self.failure.as_ref().map(|failure| match &failure.hint {
             Some(hint) => hint.clone(),
+            None if !self.findings.is_empty() => {
+                format!("{}: {}", failure.test, self.findings[0].in_short())
+            }
             None if failure.unsteady => "answers differently on the same input".to_owned(),
             None => format!("{}: {}", failure.test, failure.message),
         });
+        let of_failure = of_failure.or(self.findings.first().map(FindingEntry::in_short));
         let gist =
             self.surprise().or(self.reason.clone()).or(of_failure).or(self.first_error.clone());
         printable(&gist.or(self.build_note.clone()).unwrap_or_default())
+    }
+}
+
+impl FindingEntry {
+    fn in_short(&self) -> String {
+        let name = self.file.rsplit('/').next().unwrap_or_default();
+        format!("{name}:{}: {}", self.line, self.message.lines().next().unwrap_or_default())
+    }
+
+    /// Starts with `FILE:LINE`, which editors can follow. It names its test unless that is `failed`.
+    pub fn heading(&self, failed: Option<&FailureEntry>) -> String {
+        let test = self
+            .test
+            .as_ref()
+            .filter(|&test| !test.is_empty() && failed.is_none_or(|it| it.test != *test));
+        let test = test.map_or(String::new(), |test| format!(" (test {})", printable(test)));
+        let message: Vec<_> = self.message.lines().map(printable).collect();
+        format!("{}:{}: {}{test}", printable(&self.file), self.line, message.join("\n  "))
+    }
+
+    /// Its source line, and the input that shows it if nothing else does.
+    pub fn evidence(&self) -> Vec<String> {
+        let mut lines = vec![format!(
+            "{:>3}| {}",
+            self.line,
+            excerpt::line(self.source.replace('\t', " ").trim())
+        )];
+        if let Some(input) = &self.input {
+            lines.push("on the input".to_owned());
+            lines.extend(excerpt::head(input, 8).iter().map(|line| format!("  {line}")));
+        }
+        lines
     }
 }
 

@@ -28,6 +28,7 @@ pub fn exits(code: i32, output: impl Into<Vec<u8>>) -> Execution {
         memory_kib: 0,
         stderr: String::new(),
         stderr_bytes: 0,
+        left_input_unread: false,
         calls: None,
     };
     Execution {

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
+use super::attended::{self, Attended};
 use super::{Execution, Folders, Invocation, Line, Partner, Runner};
 use crate::build::Program;
 use crate::error::{Result, refuse};
 use crate::sandbox::{
-    End, Job, Member, PRIVATE_MIB, Rules, Run, Sandbox, Stdin, Transcript, copy_contents,
-    inherited_cause,
+    End, Job, JobLimits, Member, PRIVATE_MIB, Rules, Run, Sandbox, Stdin, Transcript, copy_contents,
 };
 
 /// The rest of the private folder is left for the program.
@@ -34,9 +34,8 @@ impl Prepared<'_> {
         self.wider_rules.as_ref().unwrap_or(self.usual_rules)
     }
 
-    fn execution(&self, Run { facts, output }: Run) -> Execution {
-        let inherited_limit = inherited_cause(&self.job, &facts, &facts.stderr);
-        Execution { facts, output, inherited_limit, partner: None, dialogue: Vec::new() }
+    fn execution(&self, run: Run) -> Execution {
+        Execution::of(&self.job, run)
     }
 }
 
@@ -94,6 +93,10 @@ impl Runner for FreshRunner<'_> {
         }
         let wider_rules = wider.map(|access| sandbox.rules(&access)).transpose()?;
         Ok(Prepared { job, usual_rules: &program.rules, wider_rules, _given: given_folder })
+    }
+
+    fn attend(&self, limits: JobLimits) -> Result<Attended> {
+        attended::run(self.sandbox, &self.program, limits)
     }
 
     fn run(&self, call: &Invocation) -> Result<Execution> {

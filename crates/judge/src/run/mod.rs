@@ -1,5 +1,6 @@
 //! Ways to run a built program. Nothing here knows what a test or a verdict is.
 
+mod attended;
 #[cfg(test)]
 pub mod fake;
 mod fresh;
@@ -8,12 +9,13 @@ mod pool;
 
 use std::path::{Path, PathBuf};
 
+pub use attended::Attended;
 pub use fresh::{FreshRunner, Prepared};
 pub use helper::{HELPER_TIME, Helper, RIGHT_SOLUTION_TIME, WITHHELD, quoted_start};
 pub use pool::JobPool;
 
 use crate::error::{Result, fail};
-use crate::sandbox::{Concurrency, End, Facts, JobLimits};
+use crate::sandbox::{Concurrency, End, Facts, Job, JobLimits, Run, inherited_cause};
 
 pub trait Runner: Sync {
     fn run(&self, call: &Invocation) -> Result<Execution>;
@@ -21,6 +23,11 @@ pub trait Runner: Sync {
     /// The run as a job, for another runner to start as its [`Partner`].
     fn prepare(&self, _call: &Invocation) -> Result<Prepared<'_>> {
         fail!("this program cannot talk with another")
+    }
+
+    /// A run on the judge's own standard streams.
+    fn attend(&self, _limits: JobLimits) -> Result<Attended> {
+        fail!("this program cannot talk with a user")
     }
 }
 
@@ -57,6 +64,14 @@ pub struct WorkingFolder {
     pub is_read_only: bool,
 }
 
+impl WorkingFolder {
+    /// The same with the standard streams, if it has files in their place.
+    pub fn with_streams(&self) -> Option<Self> {
+        let has_named_file = self.input_file.is_some() || self.output_file.is_some();
+        has_named_file.then(|| Self { input_file: None, output_file: None, ..self.clone() })
+    }
+}
+
 /// One line of a dialogue.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
@@ -82,6 +97,11 @@ pub struct Execution {
 }
 
 impl Execution {
+    fn of(job: &Job, Run { facts, output }: Run) -> Self {
+        let inherited_limit = inherited_cause(job, &facts, &facts.stderr);
+        Self { facts, output, inherited_limit, partner: None, dialogue: Vec::new() }
+    }
+
     /// For a run that failed: it is an error if the program may not be to blame.
     pub fn check_blame(&self) -> Result<()> {
         match self.inherited_limit {

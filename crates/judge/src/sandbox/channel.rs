@@ -43,13 +43,23 @@ pub struct WorkerSetup {
     pub keeps_tmp: bool,
 }
 
-/// Comes with standard input, standard output and, under containment, the Landlock ruleset.
+/// Comes with standard input and output, a stream for errors if it is attended and, under
+/// containment, the Landlock ruleset.
 #[derive(Serialize, Deserialize)]
 pub struct Request<'a> {
     pub job: Cow<'a, Job>,
     pub grants: Cow<'a, Grants>,
-    /// It is one of several that run together.
-    pub in_group: bool,
+    pub company: Company,
+}
+
+/// Who is at the other end of a program's streams.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Company {
+    Judge,
+    /// Other programs that run together with it.
+    Group,
+    /// A user, who may take any time to type, and sees standard error as it comes.
+    User,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -69,19 +79,19 @@ pub enum Reply {
     Blocked,
     /// A worker whose private folder was used must not run another program.
     Finished {
-        facts: Facts,
+        facts: Box<Facts>,
         used_folder: bool,
     },
     Failed(String),
 }
 
-/// Lines of JSON over a socket, each with up to three file descriptors.
+/// Lines of JSON over a socket, each with up to four file descriptors.
 pub struct Channel {
     socket: UnixStream,
     unread: Vec<u8>,
 }
 
-const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(3));
+const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(4));
 
 impl Channel {
     pub fn new(socket: UnixStream) -> Self {

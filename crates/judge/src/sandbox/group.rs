@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{ioctl_fionbio, retry_on_intr};
 
-use super::channel::Order;
+use super::channel::{Company, Order};
 use super::handle::{News, WorkerHandle};
 use super::relay::{Relay, Transcript};
 use super::{End, Facts, Job, Rules, kernel};
@@ -64,7 +64,7 @@ pub fn run(members: &[Member], workers: &mut [WorkerHandle]) -> Result<(Vec<Run>
         for number in group.wait()? {
             let news = group.workers[number].take_news();
             match news.with_context(|| format!("cannot run {}", members[number].job.argv[0]))? {
-                News::Ended(facts) => group.on_end(number, facts)?,
+                News::Ended(facts) => group.on_end(number, *facts)?,
                 News::Blocked => group.on_blocked(number)?,
                 News::Nothing => {}
             }
@@ -113,7 +113,8 @@ fn start(
             all[number].lead_to_judge()?;
         }
         let Member { job, rules, .. } = members[number];
-        workers[number].start_job(job, rules, [input, output.into()], members.len() > 1)?;
+        let company = if members.len() > 1 { Company::Group } else { Company::Judge };
+        workers[number].start_job(job, rules, &[input, output.into()], company)?;
     }
     Ok(all)
 }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
 
-use super::channel::{Channel, Order, Reply, Request, WorkerSetup};
+use super::channel::{Channel, Company, Order, Reply, Request, WorkerSetup};
 use super::{Facts, Job, Rules, worker};
 
 pub struct WorkerHandle {
@@ -27,7 +27,7 @@ pub struct WorkerHandle {
 pub enum News {
     Nothing,
     Blocked,
-    Ended(Facts),
+    Ended(Box<Facts>),
 }
 
 impl WorkerHandle {
@@ -71,18 +71,18 @@ impl WorkerHandle {
         Ok(self.channel.receive().context("a worker died")?.0)
     }
 
-    /// Starts `job` on the given standard input and output.
+    /// Starts `job` on the streams that a [`Request`] comes with.
     pub fn start_job(
         &mut self,
         job: &Job,
         rules: &Rules,
-        streams: [OwnedFd; 2],
-        in_group: bool,
+        streams: &[OwnedFd],
+        company: Company,
     ) -> Result<()> {
         let mut handed: Vec<_> = streams.iter().map(AsFd::as_fd).collect();
         handed.extend(rules.ruleset.as_ref().map(AsFd::as_fd));
         let (job, grants) = (Cow::Borrowed(job), Cow::Borrowed(&rules.grants));
-        Ok(self.channel.send(&Order::Run(Box::new(Request { job, grants, in_group })), &handed)?)
+        Ok(self.channel.send(&Order::Run(Box::new(Request { job, grants, company })), &handed)?)
     }
 
     pub fn order(&mut self, order: &Order) -> Result<()> {

@@ -33,6 +33,8 @@ pub struct Job {
     /// A file in the working folder that takes the place of standard output.
     pub output_file: Option<String>,
     pub limits: JobLimits,
+    /// For each thread, in place of one that only the memory limit ends.
+    pub stack_kib: Option<u64>,
     /// It may start processes, as a compiler does. They are measured and killed together.
     pub forks: bool,
     /// It is a build: standard error goes to standard output, and the files it opens are listed.
@@ -121,6 +123,10 @@ pub struct SeenCalls {
     pub refused: Option<Refusal>,
     /// For a build, each file that it opened to read, or looked for in vain.
     pub opened: Vec<String>,
+    /// Otherwise, the last files that it looked for in vain, outside the system's folders.
+    pub missed: Vec<String>,
+    /// The last files that it wrote in its private folder.
+    pub written: Vec<String>,
     pub sent_kill: bool,
 }
 
@@ -137,6 +143,8 @@ pub struct Facts {
     /// The end of standard error.
     pub stderr: String,
     pub stderr_bytes: u64,
+    /// Its standard input is a file, and it has read nothing through that descriptor.
+    pub left_input_unread: bool,
     pub calls: Option<SeenCalls>,
 }
 

@@ -28,7 +28,8 @@ static MAX_STACK_BYTES: LazyLock<u64> = LazyLock::new(|| {
 /// More than the memory limit, so that only that ends a recursion. But finite: glibc gives each
 /// thread this much, and only 2 MiB where there is no limit.
 pub fn stack_bytes(job: &Job) -> u64 {
-    (job.limits.memory_kib << 11).max(SHELL_STACK_BYTES).min(*MAX_STACK_BYTES)
+    let kib = job.stack_kib.unwrap_or(2 * job.limits.memory_kib);
+    (kib << 10).max(SHELL_STACK_BYTES).min(*MAX_STACK_BYTES)
 }
 
 /// For this process and all that it starts.

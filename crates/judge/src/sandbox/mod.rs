@@ -30,10 +30,11 @@ use std::sync::{Arc, Mutex, RwLock};
 
 pub use access::Access;
 use access::Grants;
-use channel::{Containment, WorkerSetup};
+use channel::{Company, Containment, WorkerSetup};
 pub use group::{Member, Run, Stdin};
-use handle::WorkerHandle;
+use handle::{News, WorkerHandle};
 pub use job::{End, Facts, Job, JobLimits, PRIVATE_MIB, Refusal, Stop};
+pub use kernel::input_file;
 pub use relay::Transcript;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tempfile::TempDir;
@@ -178,6 +179,21 @@ impl Sandbox {
             self.check_interrupted()?;
         }
         runs
+    }
+
+    /// Runs one job on a user's standard input, output and error. It cannot be tried twice.
+    pub fn run_attended(&self, job: &Job, rules: &Rules, streams: [OwnedFd; 3]) -> Result<Facts> {
+        self.catch_interrupts()?;
+        let mut worker = self.take_worker(rules)?;
+        worker.start_job(job, rules, &streams, Company::User)?;
+        drop(streams);
+        loop {
+            let news = worker.take_news();
+            self.check_interrupted()?;
+            if let News::Ended(facts) = news? {
+                return Ok(*facts);
+            }
+        }
     }
 
     /// From the first run on, Ctrl-C ends the runs and lets the report be written.

@@ -1,7 +1,8 @@
 //! A worker's watch over one running program.
 
+use std::fs::File;
 use std::io::{self, PipeReader, Read};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -10,7 +11,7 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use super::channel::{Channel, Order, Reply, Request};
+use super::channel::{Channel, Company, Order, Reply, Request};
 use super::kernel::Supervisor;
 use super::meter::Meter;
 use super::stderr::StderrTail;
@@ -59,9 +60,12 @@ pub struct Watch<'a> {
     pub request: &'a Request<'a>,
     pub running: Running,
     pub supervisor: Option<Supervisor<'a>>,
+    pub stdin: BorrowedFd<'a>,
     /// Held until the program has ended, so that whatever its reader does then comes later.
     pub stdout: Option<OwnedFd>,
     pub errors: PipeReader,
+    /// Gets a copy of them.
+    pub shown_errors: Option<File>,
     pub channel: &'a mut Channel,
     pub child_ended: &'a UnixStream,
     pub private: &'a PrivateFolder,
@@ -91,7 +95,8 @@ struct Events {
 impl Watch<'_> {
     pub fn until_the_end(mut self) -> Result<Facts> {
         let tick = if self.request.job.forks { FORKING_TICK } else { TICK };
-        let (mut tail, mut meter) = (StderrTail::default(), Meter::new(self.request.job.limits));
+        let (mut tail, mut meter) =
+            (StderrTail::copying_to(self.shown_errors.take()), Meter::new(self.request.job.limits));
         let (mut stopped, mut last_look) = (None, self.running.started);
         let (end, used) = loop {
             let events = self.wait(tick.saturating_sub(last_look.elapsed()))?;
@@ -136,6 +141,7 @@ impl Watch<'_> {
             memory_kib: used.memory_kib.max(meter.peak_kib),
             stderr: tail.text(),
             stderr_bytes: tail.total,
+            left_input_unread: rustix::fs::tell(self.stdin) == Ok(0),
             calls: self.supervisor.map(Supervisor::into_seen_calls),
         })
     }
@@ -176,12 +182,17 @@ impl Watch<'_> {
         let shared_kib = self.supervisor.as_ref().map_or(u64::MAX, Supervisor::shared_kib);
         let output = self.stdout.as_ref().map_or(Ok(OutputState::Open), output_state)?;
         let mut using = usage::sample(self.running.pid, self.running.may_have_children, shared_kib);
-        // Waiting for another member, or for the judge, is not the program's doing.
-        using.is_awake |= match self.request.in_group {
-            true => self.look_at_streams(interval)?,
-            false => output == OutputState::Full,
+        // Waiting for another member, the judge or a user is not the program's doing.
+        let mut elapsed = self.running.started.elapsed();
+        using.is_awake |= match self.request.company {
+            Company::Group => self.look_at_streams(interval)?,
+            Company::Judge => output == OutputState::Full,
+            Company::User => {
+                elapsed = Duration::ZERO;
+                output == OutputState::Full || events_now(self.stdin, PollFlags::IN)?.is_empty()
+            }
         };
-        let breach = meter.record(&using, interval, self.running.started.elapsed())?;
+        let breach = meter.record(&using, interval, elapsed)?;
         Ok(match output {
             OutputState::Closed => Some(Stop::Output),
             _ if self.wrote_too_much() => Some(Stop::Files),
@@ -234,10 +245,14 @@ enum OutputState {
     Closed,
 }
 
-fn output_state(stdout: &OwnedFd) -> io::Result<OutputState> {
-    let mut watched = [PollFd::new(stdout, PollFlags::OUT)];
+fn events_now(stream: BorrowedFd, wanted: PollFlags) -> io::Result<PollFlags> {
+    let mut watched = [PollFd::from_borrowed_fd(stream, wanted)];
     rustix::io::retry_on_intr(|| poll(&mut watched, Some(&Default::default())))?;
-    Ok(match watched[0].revents() {
+    Ok(watched[0].revents())
+}
+
+fn output_state(stdout: &OwnedFd) -> io::Result<OutputState> {
+    Ok(match events_now(stdout.as_fd(), PollFlags::OUT)? {
         events if events.intersects(PollFlags::ERR | PollFlags::HUP) => OutputState::Closed,
         events if events.is_empty() => OutputState::Full,
         _ => OutputState::Open,

@@ -10,7 +10,7 @@ use std::time::{Instant, SystemTime};
 
 use anyhow::{Result, bail};
 
-use super::channel::{Channel, Containment, Order, Reply, Request, WorkerSetup};
+use super::channel::{Channel, Company, Containment, Order, Reply, Request, WorkerSetup};
 use super::kernel::Jail;
 use super::launch::{Launch, forbid_core_dumps};
 use super::watch::{Running, Seen, Watch};
@@ -76,7 +76,9 @@ pub fn main() -> Result<()> {
         // An order to stop may come just after the program's end.
         if let (Order::Run(request), files) = worker.channel.receive()? {
             let reply = match worker.run(&request, files) {
-                Ok(facts) => Reply::Finished { facts, used_folder: worker.private.is_used() },
+                Ok(facts) => {
+                    Reply::Finished { facts: facts.into(), used_folder: worker.private.is_used() }
+                }
                 Err(error) => Reply::Failed(error.to_string()),
             };
             worker.channel.send(&reply, &[])?;
@@ -87,6 +89,8 @@ pub fn main() -> Result<()> {
 impl Worker {
     fn run(&mut self, request: &Request, mut files: Vec<OwnedFd>) -> Result<Facts> {
         let Self { channel, jail, private, child_ended } = self;
+        let is_attended = request.company == Company::User && files.len() > 2;
+        let shown_errors = is_attended.then(|| File::from(files.remove(2)));
         let [stdin, stdout, ruleset @ ..] = &files[..] else { bail!("too few file descriptors") };
         let job = &*request.job;
         let (errors, stderr) = io::pipe()?;
@@ -123,8 +127,10 @@ impl Worker {
             request,
             running,
             supervisor,
+            stdin: files[0].as_fd(),
             stdout,
             errors,
+            shown_errors,
             channel,
             child_ended,
             private,

@@ -1,65 +1,61 @@
 //! Makes new tests, with the task's own parts or with the user's programs.
 
-use std::path::Path;
-
 use knight_core::Mode;
-use knight_gen::support::terminal::shown;
 
-use crate::build::{Builder, SourceTree};
 use crate::error::{Error, Result, refuse};
-use crate::evaluate::Reference;
+use crate::evaluate::{Evaluator, Reference};
 use crate::run::Helper;
 use crate::sandbox::End;
-use crate::task::{CaseMaker, Task, Test};
+use crate::task::{CaseMaker, CheckerSource, Task, Test};
+
+/// Among a generator's arguments, this stands for the seed. Without it, the seed comes first.
+const SEED: &str = "{seed}";
 
 pub struct Cases<'a> {
     task: &'a Task,
     inputs: InputSource<'a>,
-    pub reference: Reference<'a>,
+    /// An interactor that decides by itself needs none.
+    pub reference: Option<Reference<'a>>,
 }
 
 enum InputSource<'a> {
     InProcess(&'a dyn CaseMaker),
-    /// It gets a seed as its first argument.
     Program(Helper<'a>),
 }
 
 impl<'a> Cases<'a> {
-    /// The user's `generator` and `reference` take the place of the task's own.
-    pub fn new(
-        builder: &'a Builder,
-        task: &'a Task,
-        generator: Option<&Path>,
-        reference: Option<&Path>,
-    ) -> Result<Self> {
-        if !task.has_plain_answers() {
-            refuse!("an interactive or multi-pass problem can be judged only on its own tests");
+    pub fn new(evaluator: &'a Evaluator) -> Result<Self> {
+        let task = evaluator.task;
+        // Its validator may need an answer file, which no solution can make.
+        if let CheckerSource::Conversation(..) = task.checker {
+            refuse!(
+                "an interactive or multi-pass ICPC package can be judged only on its own tests"
+            );
         }
-        let build = |path: &Path| {
-            if !path.is_file() {
-                refuse!("{} is not a file", shown(path));
+        let inputs = match (&task.case_generator, &task.case_maker) {
+            (Some(tree), _) => {
+                InputSource::Program(Helper::build(evaluator.builder, tree, Error::BadCall)?)
             }
-            Helper::build(builder, &SourceTree::with_headers(path)?, Error::BadCall)
-        };
-        let inputs = match (generator, &task.case_maker) {
-            (Some(path), _) => InputSource::Program(build(path)?),
             (None, Some(own)) => InputSource::InProcess(&**own),
             (None, None) => refuse!(
                 "this problem needs --generator FILE: a program that prints an input for the seed \
                  in its first argument"
             ),
         };
-        let reference = match reference {
-            Some(path) => Some(Reference::Program(build(path)?)),
-            None => Reference::of(builder, task)?,
-        };
-        let Some(reference) = reference else {
+        let reference = Reference::of(evaluator)?;
+        if reference.is_none() && evaluator.checker.checks_outputs() {
             refuse!(
                 "this problem has no accepted submission in a language that is installed: give \
                  --reference FILE"
             );
-        };
+        }
         Ok(Self { task, inputs, reference })
+    }
+
+    fn arguments(&self, seed: u64) -> Vec<String> {
+        let (words, seed) = (&self.task.generator_arguments, seed.to_string());
+        let first = words.iter().all(|word| !word.contains(SEED)).then(|| seed.clone());
+        first.into_iter().chain(words.iter().map(|word| word.replace(SEED, &seed))).collect()
     }
 
     /// The name and input of case `index`.
@@ -71,7 +67,7 @@ impl<'a> Cases<'a> {
         let seed = seed.wrapping_add(index as u64);
         let failed =
             |how: String| Error::BadCall(format!("the generator failed with seed {seed}: {how}"));
-        let run = generator.run(&[seed.to_string()], &[], None)?;
+        let run = generator.run(&self.arguments(seed), &[], None)?;
         if run.facts.end != End::Exited(0) {
             return Err(failed(generator.ending(&run)));
         }
@@ -85,6 +81,9 @@ impl<'a> Cases<'a> {
     }
 
     pub fn answered(&self, name: String, input: Vec<u8>) -> Result<Test> {
-        self.reference.test_on(name, input, &self.task.settings)
+        match &self.reference {
+            Some(reference) => reference.test_on(name, input, &self.task.settings),
+            None => Ok(Test::new(name, input, Vec::new(), &self.task.settings)),
+        }
     }
 }

@@ -6,6 +6,7 @@ use super::Cases;
 use crate::error::{Result, refuse};
 use crate::evaluate::{Evaluator, Find, Inputs, SolutionRunner, Sweep, SweepPlan, sweep};
 use crate::sandbox::Concurrency;
+use crate::task::Test;
 use crate::verdict::Verdict;
 
 /// How much further to look for a shorter failure.
@@ -23,14 +24,22 @@ pub struct StressSearch<'a> {
 }
 
 impl StressSearch<'_> {
-    pub fn run(&self, solution: &SolutionRunner, on_run: &(dyn Fn() + Sync)) -> Result<Sweep> {
+    /// `on_case` sees each case before the solution does.
+    pub fn run(
+        &self,
+        solution: &SolutionRunner,
+        on_case: &(dyn Fn(usize, &Test) + Sync),
+        on_run: &(dyn Fn() + Sync),
+    ) -> Result<Sweep> {
         let started = Instant::now();
         let make = |index| {
             if index > 0 && self.budget.is_some_and(|budget| started.elapsed() >= budget) {
                 return Ok(None);
             }
             let (name, input) = self.cases.input(self.seed, index)?;
-            self.cases.answered(name, input).map(Some)
+            let test = self.cases.answered(name, input)?;
+            on_case(index, &test);
+            Ok(Some(test))
         };
         let inputs = Inputs::New(self.max_cases.unwrap_or(usize::MAX), &make);
         let plan = SweepPlan::until_a_failure(inputs, on_run);

@@ -4,10 +4,13 @@ use std::time::Duration;
 
 use knight_gen::BuiltInLimits;
 use knight_gen::package::{StatedLimits, Timing};
+use knight_gen::support::files::MAX_TEST_MIB;
 
 use crate::build::language::Language;
 use crate::sandbox::{Concurrency, JobLimits};
 
+pub const MAX_MEMORY_MIB: u32 = 1 << 20;
+pub const MAX_OUTPUT_MIB: u32 = 1024;
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
 const DEFAULT_MEMORY_MIB: u64 = 1024;
 const DEFAULT_OUTPUT_MIB: u64 = 16;
@@ -33,6 +36,12 @@ impl From<BuiltInLimits> for TaskLimits {
 }
 
 impl TaskLimits {
+    /// With room for a brute force, or for a generator's output.
+    pub(super) fn without_a_problem() -> Self {
+        let (time, output_mib) = (Some(Duration::from_secs(10)), Some(MAX_TEST_MIB));
+        Self { stated: StatedLimits { time, memory_mib: None, output_mib }, ..Self::default() }
+    }
+
     /// With a problem's own limits in place of these. Slow languages keep their extra time.
     pub(super) fn restated(self, own: StatedLimits) -> Self {
         Self { stated: own, ..self }.or(self.stated)

@@ -2,6 +2,7 @@
 //! folder or a package supplies them; nothing outside this module asks which it was.
 
 mod built_in;
+mod choices;
 mod contest;
 mod expectation;
 mod icpc;
@@ -11,6 +12,7 @@ mod other_layouts;
 mod parts;
 mod polygon;
 mod scoring;
+mod settings_file;
 mod test;
 mod test_set;
 
@@ -18,19 +20,21 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf, absolute};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 pub use built_in::{names as built_in_names, spelled_as_folder};
+pub use choices::{Choices, is_file_name};
 pub use contest::{is_problem, problems_in};
 pub use expectation::{Bound, Overall, Rule, Submission, VerdictClass};
 use knight_gen::package::{Protocol, StatedLimits};
 use knight_gen::support::terminal::shown;
-pub use limits::{Limits, TaskLimits};
+pub use limits::{Limits, MAX_MEMORY_MIB, MAX_OUTPUT_MIB, TaskLimits};
 pub use links::check_inside;
 pub use parts::{CaseMaker, Hinter, Illustrator, InputParser, Shrinker, Solver};
 pub use scoring::{
     DefaultGrader, Grader, Group, Member, ScoreMode, Scoring, VerdictMode, Worth, is_same_score,
     is_within,
 };
+pub use settings_file::{SettingsFile, tolerance, words};
 pub use test::{Settings, Test};
 use test_set::OwnTests;
 pub use test_set::{Recipe, TestSet, ValidatorTest};
@@ -62,6 +66,11 @@ pub struct Task {
     pub input_parser: Option<Arc<dyn InputParser>>,
     pub reference: Option<ReferenceSource>,
     pub case_maker: Option<Arc<dyn CaseMaker>>,
+    /// A program that takes the place of the case maker.
+    pub case_generator: Option<SourceTree>,
+    pub generator_arguments: Vec<String>,
+    /// The real paths of the programs that the user chose for it.
+    pub chosen_programs: Vec<PathBuf>,
     pub shrinker: Option<Arc<dyn Shrinker>>,
     pub hinter: Option<Arc<dyn Hinter>>,
     pub illustrator: Option<Arc<dyn Illustrator>>,
@@ -110,26 +119,49 @@ pub enum ReferenceSource {
     InProcess(Arc<dyn Solver>),
     /// Right solutions, of which any may serve.
     Programs(Vec<SourceTree>),
+    /// The user's. It also answers any test that has no answer.
+    Chosen(SourceTree),
 }
 
 impl Task {
-    /// The built-in problem called `name`, or the one in that folder. The limits in `given` apply as
-    /// they are, to every language.
-    pub fn open(name: &Path, given: StatedLimits) -> Result<Self> {
-        let mut task = match name.to_str().and_then(built_in::named) {
-            Some(task) => task,
-            None if polygon::is_package(name) && !name.join("problem.yaml").exists() => {
-                polygon::read(name)?
-            }
-            None if icpc::is_package(name) => icpc::read(name)?,
-            None if name.is_dir() => {
-                other_layouts::check_plain(name)?;
-                Self { own_tests: OwnTests::Folder(name.to_owned()), ..Self::default() }
-            }
-            None => bail!("{} is neither a folder nor one of {}", shown(name), built_in::names()),
+    /// The built-in problem called `name`, or the one in that folder. `given` goes before the folder's
+    /// settings file, and that before all else.
+    pub fn open(name: &Path, given: &Choices) -> Result<Self> {
+        let (mut task, file) = match name.to_str().and_then(built_in::named) {
+            Some(task) => (task, None),
+            None => (Self::in_folder(name)?, SettingsFile::read(name)?),
         };
-        task.limits = task.limits.overridden_by(given);
+        let file_name = || shown(&name.join(SettingsFile::NAME));
+        if let Some(file) = &file {
+            file.choices(name).and_then(|choices| task.apply(&choices)).with_context(file_name)?;
+        }
+        task.apply(given)?;
+        ensure!(
+            !(task.has_plain_answers() && file.is_some_and(|file| file.interactive == Some(true))),
+            "{} is interactive: give --interactor FILE, or name one in {}. `judge run` lets you \
+             play its part by hand",
+            shown(name),
+            file_name()
+        );
         Ok(task)
+    }
+
+    /// No problem at all: only limits to run a program under.
+    pub fn with_limits(given: StatedLimits) -> Self {
+        Self { limits: TaskLimits::without_a_problem().overridden_by(given), ..Self::default() }
+    }
+
+    fn in_folder(folder: &Path) -> Result<Self> {
+        if polygon::is_package(folder) && !folder.join("problem.yaml").exists() {
+            polygon::read(folder)
+        } else if icpc::is_package(folder) {
+            icpc::read(folder)
+        } else if folder.is_dir() {
+            other_layouts::check_plain(folder)?;
+            Ok(Self { own_tests: OwnTests::Folder(folder.to_owned()), ..Self::default() })
+        } else {
+            bail!("{} is neither a folder nor one of {}", shown(folder), built_in::names())
+        }
     }
 
     /// Whether an answer is the output of a right solution, or at least stands for one.
@@ -169,6 +201,10 @@ impl Task {
         solution.included = self.included.clone();
         solution.code_limit_kib = self.code_limit_kib;
         solution
+    }
+
+    pub fn has_chosen_reference(&self) -> bool {
+        matches!(self.reference, Some(ReferenceSource::Chosen(_)))
     }
 
     /// The reference, if it can answer without a build.

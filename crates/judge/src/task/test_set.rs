@@ -94,6 +94,9 @@ impl Task {
                 for case in generator.default_suite() {
                     let input = case.input.into_bytes();
                     let answer = generator.problem().answer(&input)?;
+                    if self.has_chosen_reference() {
+                        set.unanswered.insert(case.name.clone());
+                    }
                     set.tests.push(Test::new(case.name, input, answer, &self.settings));
                 }
                 Ok(set)
@@ -147,9 +150,9 @@ impl Task {
         Ok(set)
     }
 
-    /// Only for its own tests.
+    /// A package's solution answers only the package's tests.
     fn makes_answers(&self, mode: Mode) -> bool {
-        self.answer_maker.is_some() && mode == Mode::Strict
+        self.answer_maker.is_some() && (mode == Mode::Strict || self.has_chosen_reference())
     }
 
     /// The bytes of a test's file, as programs get them.
@@ -175,7 +178,7 @@ impl Task {
             return match given {
                 Some((_, answer)) => Ok((input, answer)),
                 None if self.has_plain_answers() && !self.makes_answers(mode) => {
-                    Err(fault(anyhow!("it has no answer file")))
+                    Err(fault(anyhow!("it has no answer file; --reference FILE can answer it")))
                 }
                 None => Ok((input, Vec::new())),
             };

@@ -22,7 +22,7 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
 }
 
 fn open(name: impl AsRef<Path>) -> Task {
-    Task::open(name.as_ref(), StatedLimits::default()).unwrap()
+    Task::open(name.as_ref(), &Choices::default()).unwrap()
 }
 
 /// Whether it has a parser, a solver, a case maker, a shrinker, a hinter and an illustrator.
@@ -51,7 +51,14 @@ fn a_built_in_problem_has_every_part_and_extra_time_that_the_user_overrides() {
     assert_eq!((task.tests(None).unwrap().tests.len(), task.notes.len()), (100, 0));
 
     let given = StatedLimits { time: Some(Duration::from_secs(5)), ..StatedLimits::default() };
-    assert_eq!(seconds(&Task::open("gather".as_ref(), given).unwrap(), true), 5);
+    assert_eq!(
+        seconds(
+            &Task::open("gather".as_ref(), &Choices { limits: given, ..Choices::default() })
+                .unwrap(),
+            true
+        ),
+        5
+    );
 }
 
 #[test]
@@ -63,7 +70,7 @@ fn a_plain_folder_has_only_tests() {
 
     let TestSet { tests, faults, notes, .. } = task.tests(None).unwrap();
     assert!(matches!(&tests[..], [only] if only.input == b"1\n"));
-    assert!(matches!(&faults[..], [only] if only.ends_with("2.in: it has no answer file")));
+    assert!(matches!(&faults[..], [only] if only.contains("2.in: it has no answer file")));
     assert!(matches!(&notes[..], [only] if only.ends_with("3.ans has no input")));
 }
 

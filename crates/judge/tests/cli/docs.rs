@@ -30,7 +30,10 @@ fn the_commands_in_the_docs_print_what_the_docs_show() {
         let text = fs::read_to_string(&page).unwrap();
         for block in text.split("```console").skip(1).filter_map(|rest| rest.split("```").next()) {
             for step in block.split("\n$ ").skip(1) {
-                let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+                // A line that starts with `> ` goes on with the command, as in a shell.
+                let step = step.replace("\n> ", "\0");
+                let (command, shown) = step.split_once('\n').unwrap_or((&step, ""));
+                let command = command.replace('\0', "\n");
                 let command = command.replace("cargo run --release --bin judge --", "judge");
                 let run = dir.shell(&command);
                 let printed: Vec<String> =

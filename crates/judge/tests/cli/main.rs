@@ -5,6 +5,8 @@ mod classes;
 mod contests;
 mod docs;
 mod exports;
+mod findings;
+mod folders;
 #[cfg(target_os = "linux")]
 mod guards;
 mod idioms;
@@ -17,10 +19,13 @@ mod links;
 mod overwriting;
 mod packages;
 mod polygon;
+mod receive;
 mod release;
 mod reports;
+mod running;
 mod scoring;
 mod searching;
+mod slips;
 mod support;
 #[cfg(target_os = "linux")]
 mod survival;

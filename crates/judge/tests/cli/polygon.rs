@@ -91,7 +91,7 @@ fn absent_tests_and_answers_are_made_and_the_checker_decides() {
         .expect(3, "the generator p/files/gen.c 7 failed");
     dir.write("p/tests/02", "8\n").write("p/solutions/main.c", c_main("abort();"));
     dir.judge("test p right.c")
-        .expect(3, "the answers come from p/solutions/main.c: it gets RE on test 01");
+        .expect(3, "the answers come from p/solutions/main.c: the reference failed on case 01");
     dir.write("p/tests/01.a", "4")
         .write("p/files/check.c", program("return quit(3, \"FAIL bad answer\");"));
     dir.judge("test p right.c")

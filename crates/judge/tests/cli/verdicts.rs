@@ -237,7 +237,7 @@ fn output_is_judged_as_people_expect() {
             "named_file.c",
             c_main(r#"if (fopen("input.txt", "r")) puts("ok");"#),
             "WA",
-            "seems to read the file",
+            "tries to read the file",
         ),
         (
             "deaf_flood.c",

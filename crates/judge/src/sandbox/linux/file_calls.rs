@@ -21,6 +21,8 @@ use crate::sandbox::Refusal;
 /// Runtimes look around here unasked, and do without what they cannot read.
 const SYSTEM_PLACES: [&str; 7] = ["/proc", "/sys", "/etc", "/dev", "/usr", "/run", "/var/run"];
 
+const KEPT_PATHS: usize = 8;
+
 /// A path in a call: the folder that it starts from, and the argument that points at it.
 #[derive(Clone, Copy)]
 struct At(i32, usize);
@@ -109,6 +111,9 @@ pub struct FileServer<'a> {
     /// The files that it opened to read, if those are wanted.
     pub opened: Option<BTreeSet<String>>,
     pub refused: Option<Refusal>,
+    /// See [`SeenCalls`](crate::sandbox::job::SeenCalls).
+    pub missed: Vec<String>,
+    pub written: Vec<String>,
     /// Then nothing can change a path between the worker's look at it and the kernel's.
     pub is_one_thread: bool,
 }
@@ -117,7 +122,8 @@ const DONE: Response = Response::Value(0);
 
 impl<'a> FileServer<'a> {
     pub fn new(view: View<'a>, opened: Option<BTreeSet<String>>, is_one_thread: bool) -> Self {
-        Self { view, private: PrivateFiles::default(), opened, refused: None, is_one_thread }
+        let (private, refused, missed, written) = Default::default();
+        Self { view, private, opened, refused, missed, written, is_one_thread }
     }
 
     /// Outside the private folder, a call goes on only if it `is_allowed` by its arguments.
@@ -160,6 +166,11 @@ impl<'a> FileServer<'a> {
                 let answer = self.in_private(call, &action, &real);
                 let is_missing =
                     answer.as_ref().is_err_and(|e| e.kind() == io::ErrorKind::NotFound);
+                match action {
+                    Action::Open { flags, .. } if changes(flags) => keep(&mut self.written, &path),
+                    Action::Open { .. } if is_missing => keep(&mut self.missed, &path),
+                    _ => {}
+                }
                 if is_missing && path.is_absolute() && !path.starts_with(self.view.private) {
                     self.note_refusal(&action, &path);
                 }
@@ -273,11 +284,13 @@ impl<'a> FileServer<'a> {
                         // Node.js looks for one in each folder above the program.
                         || tidy.ends_with("package.json")
                 };
-                if !is_readable(&tidy)
-                    && !is_unasked()
-                    && path.canonicalize().is_ok_and(|real| !is_readable(&real))
-                {
-                    self.refused = Some(Refusal::Read(name()));
+                if is_readable(&tidy) || is_unasked() {
+                    return;
+                }
+                match path.canonicalize() {
+                    Ok(real) if is_readable(&real) => {}
+                    Ok(_) => self.refused = Some(Refusal::Read(name())),
+                    Err(_) => keep(&mut self.missed, path),
                 }
             }
             Action::Access => {}
@@ -293,6 +306,13 @@ impl<'a> FileServer<'a> {
             _ => {}
         }
     }
+}
+
+fn keep(paths: &mut Vec<String>, path: &Path) {
+    if paths.len() == KEPT_PATHS {
+        paths.remove(0);
+    }
+    paths.push(path.to_string_lossy().into_owned());
 }
 
 /// Whether opening with `flags` may change a file.

@@ -49,8 +49,7 @@ pub fn enter(setup: &WorkerSetup) -> Result<()> {
 
 /// Lets the calling process read its own figures. Allocates nothing.
 pub fn grant_own_figures(ruleset: RawFd) -> io::Result<()> {
-    for path in [c"/proc/self/stat", c"/proc/self/statm", c"/proc/self/status", c"/proc/self/maps"]
-    {
+    for path in super::paths::OWN_FIGURES {
         let file = rustix::fs::open(path, OFlags::RDONLY | OFlags::CLOEXEC, Mode::empty())?;
         let rule = PathRule { rights: AccessFs::ReadFile as u64, file: file.as_raw_fd() };
         // SAFETY: `rule` has the layout of this kind of rule, and the kernel only reads it.

@@ -1,5 +1,6 @@
 //! The file tree as a supervised program sees it.
 
+use std::ffi::CStr;
 use std::fs;
 use std::io;
 use std::os::fd::OwnedFd;
@@ -13,6 +14,15 @@ use crate::sandbox::access::Grants;
 
 /// This is the private folder too: `tmpfile` and Java ignore `TMPDIR`.
 pub const TEMPORARY: &str = "/tmp";
+/// What a program may read of `/proc`. A sanitizer takes its options from `environ`.
+pub const OWN_FIGURES: [&CStr; 6] = [
+    c"/proc/self/stat",
+    c"/proc/self/statm",
+    c"/proc/self/status",
+    c"/proc/self/maps",
+    c"/proc/self/cmdline",
+    c"/proc/self/environ",
+];
 const STREAMS: [(&str, &str); 3] =
     [("/dev/stdin", "0"), ("/dev/stdout", "1"), ("/dev/stderr", "2")];
 
@@ -121,7 +131,12 @@ fn in_own_process(path: &Path, own: &Path) -> Option<Place> {
         false => spellings.iter().find_map(|process| path.strip_prefix(process).ok())?,
     };
     match rest.to_str()? {
-        "stat" | "statm" | "status" | "maps" => Some(Place::OwnFigures(own.join(rest))),
+        name if OWN_FIGURES
+            .iter()
+            .any(|path| path.to_bytes().strip_prefix(b"/proc/self/") == Some(name.as_bytes())) =>
+        {
+            Some(Place::OwnFigures(own.join(rest)))
+        }
         "exe" | "cwd" => Some(Place::OwnLink(own.join(rest))),
         _ => (rest.parent()? == Path::new("fd")).then(|| Place::OwnLink(own.join(rest))),
     }

@@ -111,6 +111,8 @@ impl<'a> Supervisor<'a> {
         SeenCalls {
             refused: self.files.refused,
             opened: self.files.opened.into_iter().flatten().collect(),
+            missed: self.files.missed,
+            written: self.files.written,
             sent_kill: self.sent_kill,
         }
     }

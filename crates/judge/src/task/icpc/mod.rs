@@ -21,7 +21,9 @@ use listing::Package;
 use scoring::Dialect;
 
 use super::test_set::{ListedTest, remark_on};
-use super::{CheckerSource, OwnTests, ReferenceSource, Submission, Task, TaskLimits, built_in};
+use super::{
+    CheckerSource, OwnTests, ReferenceSource, Submission, Task, TaskLimits, built_in, other_layouts,
+};
 use crate::build::{MadeFor, SourceTree, cache, is_called};
 
 /// What the format calls the typical default of a system.
@@ -70,6 +72,19 @@ pub fn read(root: &Path) -> Result<Task> {
     add_absent_tests(&package, &names, &mut task);
     add_unused_settings(&groups, &tests, &mut task);
     add_submissions(&package, &names, &mut task)?;
+    match package.stray_test() {
+        Some(stray) if tests.is_empty() => {
+            for folder in stray.ancestors().skip(1).take_while(|above| above.starts_with(root)) {
+                other_layouts::check_plain(folder)?;
+            }
+            return Ok(Task { own_tests: OwnTests::Folder(root.to_owned()), ..task });
+        }
+        Some(stray) => task.notes.push(format!(
+            "tests outside data/sample and data/secret, such as {}, are not run",
+            shown(&stray)
+        )),
+        None => {}
+    }
     if metadata.is_scoring() {
         let has_score_tag = |it: &Submission| domjudge::Tags::of(&it.source).score.is_some();
         let dialect = if task.submissions.iter().any(has_score_tag) {
@@ -171,12 +186,6 @@ fn add_remarks(package: &Package, has_output_validator: bool, task: &mut Task) {
         );
     }
     notes.extend(remark_on(&package.ignored, "is ignored for its name, as the format says"));
-    if let Some(file) = package.stray_test() {
-        notes.push(format!(
-            "tests outside data/sample and data/secret, such as {}, are not run",
-            shown(&file)
-        ));
-    }
     notes.extend(
         package
             .metadata

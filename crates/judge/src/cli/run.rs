@@ -1,0 +1,51 @@
+//! `judge run`.
+
+use std::slice::from_ref;
+
+use knight_gen::support::terminal::shown;
+
+use super::args::{JudgingArgs, RunArgs};
+use super::outputs::write_all;
+use super::session::Session;
+use crate::error::{Exit, Result, refuse};
+use crate::evaluate::{Find, Sweep};
+use crate::explain::Debugger;
+use crate::report::{Role, terminal};
+use crate::task::{Task, Test};
+
+pub fn run(args: &RunArgs) -> Result<Exit> {
+    if args.solution.is_dir() {
+        refuse!("{} is a folder; name the source file to run", shown(&args.solution));
+    }
+    let judging = JudgingArgs { tools: args.tools.clone(), ..JudgingArgs::default() };
+    let session = Session::open(&judging, &[from_ref(&args.solution)])?;
+    let task = Task::with_limits(args.limits.stated());
+    let evaluator = session.evaluator(&task)?;
+    let source = session.solutions(&task, from_ref(&args.solution))?.sources.remove(0);
+
+    let mut kept = None;
+    let mut evaluation = evaluator.evaluate(&source, |solution| {
+        let (outcome, input) = solution.attend()?;
+        let is_kept = input.is_some();
+        let test = Test::new(String::new(), input.unwrap_or_default(), Vec::new(), &task.settings);
+        kept = is_kept.then(|| test.clone());
+        let find = outcome.check.reason.is_some().then_some(Find { index: 0, test, outcome });
+        let sweep =
+            Sweep { is_on_given_tests: true, cases: 1, runs: Vec::new(), find, score: None };
+        Ok(session.explainer(&evaluator, None).conclude_briefly(solution, sweep))
+    });
+    let show = |text: String| write_all(anstream::stderr(), text.as_bytes());
+    show(terminal::ending(&session.entry(&source, &evaluation, Role::Tested)))?;
+
+    // The debug build gets the same input again, so that the run above is the usual one.
+    if let Some(test) = &kept {
+        let debugger = Debugger::new(&evaluator, &source, args.debug);
+        if evaluation.judged().is_some_and(|judged| judged.failure.is_none()) {
+            debugger.check_tests(&[test]);
+        }
+        debugger.conclude(&mut evaluation);
+    }
+    let entry = session.entry(&source, &evaluation, Role::Tested);
+    show(terminal::findings(&entry))?;
+    Ok(entry.exit())
+}
