@@ -27,8 +27,10 @@ pub struct TokenRules {
     space_change_sensitive: bool,
     absolute: Option<f64>,
     relative: Option<f64>,
-    /// They loosen [`Comparison::Lines`]: what that ignores is ignored, and two integers must be equal.
+    /// They loosen [`Comparison::Lines`]: what that ignores is ignored.
     loosen_lines: bool,
+    /// Two integers must be equal, whatever the tolerance.
+    exact_integers: bool,
 }
 
 impl Comparison {
@@ -56,7 +58,7 @@ impl Comparison {
             },
         };
         if tolerance.is_some() {
-            (rules.absolute, rules.relative) = (tolerance, tolerance);
+            (rules.absolute, rules.relative, rules.exact_integers) = (tolerance, tolerance, true);
         }
         rules.case_sensitive &= !ignores_case;
         Self::Tokens(rules)
@@ -189,7 +191,7 @@ impl TokenRules {
 
     fn accept_token(self, answer: &[u8], output: &[u8]) -> bool {
         match self.is_tolerant().then(|| number(answer)).flatten() {
-            Some(value) if self.loosen_lines && is_integer(answer) && is_integer(output) => {
+            Some(value) if self.exact_integers && is_integer(answer) && is_integer(output) => {
                 answer == output || (value == 0.0 && number(output) == Some(0.0))
             }
             Some(answer) => {

@@ -8,8 +8,8 @@ use super::args::{JudgingArgs, RunArgs};
 use super::outputs::write_all;
 use super::session::Session;
 use crate::error::{Exit, Result, refuse};
-use crate::evaluate::{Find, Sweep};
-use crate::explain::Debugger;
+use crate::evaluate::{Evaluation, Find, Sweep};
+use crate::explain::{Debugger, stray_files};
 use crate::report::{Role, terminal};
 use crate::task::{Task, Test};
 
@@ -23,12 +23,15 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     let evaluator = session.evaluator(&task)?;
     let source = session.solutions(&task, from_ref(&args.solution))?.sources.remove(0);
 
-    let mut kept = None;
+    let (mut kept, mut stray) = (None, Vec::new());
     let mut evaluation = evaluator.evaluate(&source, |solution| {
         let (outcome, input) = solution.attend()?;
         let is_kept = input.is_some();
         let test = Test::new(String::new(), input.unwrap_or_default(), Vec::new(), &task.settings);
         kept = is_kept.then(|| test.clone());
+        stray.extend(
+            stray_files(&solution.info, &test, &outcome).into_iter().map(|(_, finding)| finding),
+        );
         let find = outcome.check.reason.is_some().then_some(Find { index: 0, test, outcome });
         let sweep =
             Sweep { is_on_given_tests: true, cases: 1, runs: Vec::new(), find, score: None };
@@ -44,6 +47,9 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
             debugger.check_tests(&[test]);
         }
         debugger.conclude(&mut evaluation);
+    }
+    if let Evaluation::Judged(judged) = &mut evaluation {
+        judged.findings.splice(..0, stray);
     }
     let entry = session.entry(&source, &evaluation, Role::Tested);
     show(terminal::findings(&entry))?;

@@ -8,9 +8,17 @@ use crate::task::is_same_score;
 /// A wrong answer, a wrong format, more output than was read, and less.
 const REJECTING_CODES: [i32; 4] = [1, 2, 4, 8];
 const POINTS_CODE: i32 = 7;
-/// Python, Java and Mono end with 1 when they crash, as a checker does when it rejects.
-const CRASH_SIGNS: [&str; 3] =
-    ["Traceback (most recent call last)", "Exception in thread \"", "Unhandled Exception:"];
+/// How a line starts in the last words of Python, Java, Mono, Node.js, Go and Pascal, which crash
+/// with the codes by which a checker rejects.
+const CRASH_SIGNS: [&str; 7] = [
+    "Traceback (most recent call last)",
+    "Exception in thread \"",
+    "Unhandled Exception:",
+    "    at ",
+    "goroutine ",
+    "Runtime error ",
+    "An unhandled exception occurred",
+];
 
 /// `None` if it failed. `full` are the points of a whole solution.
 pub fn verdict(checker: &Helper, facts: &Facts, full: Option<f64>) -> Option<Check> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::sentences::{Certainty, NO_RETURN};
 use super::slips::differ_in_substance;
-use super::{findings, unset_arrays};
+use super::{findings, suspects};
 use crate::build::{Built, DebugForm, Profile, SourceTree};
 use crate::error::{Error, Result, fail};
 use crate::evaluate::{
@@ -102,12 +102,13 @@ impl<'a> Debugger<'a> {
     /// Adds what can be found about its failure, and what the checks found.
     pub fn conclude(self, evaluation: &mut Evaluation) {
         let Evaluation::Judged(judged) = evaluation else { return };
-        let open = judged.failure.as_deref_mut().filter(|it| self.checks_all || is_open(it));
-        if open.is_none() && !self.checks_all {
+        if judged.failure.is_none() && !self.checks_all {
             return;
         }
         let Ok(Built::Ready(usual)) = self.evaluator.prepare(self.source) else { return };
-        if let Some(failure) = open {
+        if let Some(failure) =
+            judged.failure.as_deref_mut().filter(|it| self.checks_all || is_open(it))
+        {
             (judged.findings, judged.debug_gap) = self.examine(failure, &usual);
         }
         self.add_checks(judged);
@@ -145,7 +146,7 @@ impl<'a> Debugger<'a> {
             && form.fills_variables()
             && differ_in_substance(&failure.shown.answer, &failure.output, &output)
         {
-            findings = unset_arrays::of(&usual.info.sources, &failure.shown);
+            findings = suspects::of(&usual.info.sources, &failure.shown);
         }
         (findings, gap.filter(|gap| matches!(gap, DebugGap::NoRuns(_))))
     }

@@ -28,7 +28,7 @@ pub fn of(program: &ProgramInfo, test: &Test, outcome: &Outcome) -> Vec<(Clue, F
 
     let mut found = Vec::new();
     // Many programs look for a file first, and do well without.
-    if facts.left_input_unread && !test.input.is_empty() {
+    if facts.left_input_unread {
         let read = named(&missed, "which is not there");
         found.extend(read.map(|(path, finding)| (Clue::ReadsFile(path), finding)));
     }
@@ -52,9 +52,15 @@ fn line_naming<'a>(path: &str, sources: &'a [OwnSource]) -> Option<(&'a OwnSourc
     let is_comment =
         |line: &str| ["//", "# "].iter().any(|mark| line.trim_start().starts_with(mark));
     sources.iter().find_map(|source| {
-        let names_it = |line: &str| {
-            !is_comment(line) && spellings.iter().flatten().any(|it| line.contains(it))
-        };
-        Some((source, source.text.lines().position(names_it)? + 1))
+        let (mut depth, mut named) = (0, Vec::new());
+        for (number, line) in (1..).zip(source.text.lines()) {
+            depth += i32::from(line.trim_start().starts_with("#if"));
+            depth -= i32::from(line.trim_start().starts_with("#endif"));
+            if !is_comment(line) && spellings.iter().flatten().any(|it| line.contains(it)) {
+                named.push((depth, number));
+            }
+        }
+        // One under `#ifndef ONLINE_JUDGE` was not built.
+        Some((source, named.into_iter().min()?.1))
     })
 }

@@ -33,7 +33,9 @@ pub fn at(
 
 fn worded(trace: &Trace, test: Option<&Test>) -> Option<(Finding, Certainty)> {
     let (message, certainty) = sentences::of(trace)?;
-    Some((at(trace.source, trace.line, message, test)?, certainty))
+    let mut finding = at(trace.source, trace.line, message, test)?;
+    finding.message = sentences::for_line(finding.message, &finding.source);
+    Some((finding, certainty))
 }
 
 pub fn of_run(program: &ProgramInfo, test: &Test, stderr: &str) -> Vec<Seen> {

@@ -8,12 +8,13 @@ mod files;
 mod findings;
 mod sentences;
 mod slips;
+mod suspects;
 mod traces;
-mod unset_arrays;
 
 use std::time::{Duration, Instant};
 
 pub use debugger::Debugger;
+pub use files::of as stray_files;
 use knight_gen::{Hint, Observed};
 
 use crate::compare::only_blanks_differ;

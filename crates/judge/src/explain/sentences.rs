@@ -9,6 +9,7 @@ use regex_automata::meta::Regex;
 use super::traces::{Origin, Trace, compiled};
 
 pub const NO_RETURN: &str = "this function ends without returning a value";
+const HARMLESS: &str = "";
 const ENDLESS: &str = "the recursion here does not end, or goes too deep";
 
 /// A pattern, and the sentence for the first report that it matches.
@@ -23,6 +24,7 @@ const OF_CHECKS: &[(&str, &str)] = &[
     (r"runtime error: division by zero", "this divides by zero"),
     (r"shift exponent ([0-9]+) is too large for ([0-9]+)-bit", "a shift by $1 is too much for a value of $2 bits"),
     (r"shift exponent (-[0-9]+) is negative", "this shifts by $1, which is negative"),
+    (r"left shift of 1 by 31 places", HARMLESS),
     (r"left shift of ([0-9]+) by ([0-9]+) places cannot be represented in type '(.*?)'", "$1 << $2 overflows $3"),
     (r"runtime error: (.*) is outside the range of representable values of type '(.*?)'", "$1 does not fit into $2"),
     (r"variable length array bound evaluates to non-positive value (-[0-9]+)", "this array gets the size $1"),
@@ -140,7 +142,22 @@ pub fn of(trace: &Trace) -> Option<(String, Certainty)> {
     };
     // The library wraps its lines, and the compiler's quotes depend on the locale.
     let text = trace.text.split_whitespace().collect::<Vec<_>>().join(" ").replace(['‘', '’'], "'");
-    rows.iter().find_map(|(pattern, words, certainty)| {
+    let (words, certainty) = rows.iter().find_map(|(pattern, words, certainty)| {
         Some((pattern.captures_iter(&text).next()?.interpolate_string(&text, words), *certainty))
-    })
+    })?;
+    let place =
+        trace.elsewhere.map_or(String::new(), |place| format!("in a call from here, at {place}, "));
+    (words != HARMLESS).then(|| (place + &words, certainty))
+}
+
+/// `line` is the source line of a finding with this `message`.
+pub fn for_line(message: String, line: &str) -> String {
+    static END_ADDRESS: LazyLock<Regex> = LazyLock::new(|| compiled(r", *& *[A-Za-z0-9_]+\["));
+    let numbers: Vec<_> = message.split(' ').filter(|word| word.parse::<u64>().is_ok()).collect();
+    match numbers[..] {
+        [index, size] if index == size && message.contains("container") && END_ADDRESS.is_match(line) => {
+            "&v[n] for the end of a range stops the debug run, though it is seldom the bug: write v.end() to see further".to_owned()
+        }
+        _ => message,
+    }
 }

@@ -3,13 +3,16 @@
 use crate::compare::{Comparison, is_integer, number, only_case_differs};
 use crate::evaluate::Slip;
 
-/// The largest relative error that counts as one in late digits.
-const LATE_DIGITS: f64 = 1e-4;
-const TIME_WORDS: [&str; 9] =
-    ["time", "elapsed", "took", "ms", "sec", "clock", "时间", "用时", "耗时"];
-const DEBUG_WORDS: [&str; 3] = ["debug", "dbg", "here"];
+/// The largest relative error that counts as one in late digits. C++ prints six by default.
+const LATE_DIGITS: f64 = 1e-5;
+const TIME_WORDS: [&str; 12] = [
+    "time", "runtime", "elapsed", "took", "ms", "sec", "secs", "seconds", "clock", "时间", "用时",
+    "耗时",
+];
+const ASIDE_WORDS: [&str; 9] =
+    ["debug", "dbg", "here", "enter", "input", "please", "press", "输入", "введите"];
 /// How a prompt or a label ends.
-const MARKS: [char; 8] = [':', '=', '?', '>', '!', '：', '？', '！'];
+const MARKS: [char; 6] = [':', '=', '?', '>', '：', '？'];
 
 /// `is_final` says that the comparison decides, and no checker.
 pub fn of(answer: &[u8], output: &[u8], comparison: Comparison, is_final: bool) -> Option<Slip> {
@@ -97,7 +100,9 @@ fn extra_text(answer: &str, output: &str, comparison: Comparison) -> Option<Slip
                 continue;
             }
             if may_be_within
-                && let Some(around) = rest.peek().and_then(|next| text_around(next, line))
+                && let Some(around) = rest
+                    .peek()
+                    .and_then(|next| text_around(as_printed(next, line, comparison), line))
             {
                 rest.next();
                 (extra, was_within) = (extra.or(Some(around)), true);
@@ -105,13 +110,13 @@ fn extra_text(answer: &str, output: &str, comparison: Comparison) -> Option<Slip
             }
             // A bare number of seconds at the very end.
             let is_seconds = index + 1 == printed.len()
-                && line.contains('.')
+                && line.starts_with("0.")
                 && !answer.contains('.')
                 && number(line.as_bytes()).is_some();
             // After `i = 7`, a line `answer = 9` may be what the program takes for the answer.
             let may_be_answer = answer_starts.contains(&first_word(line))
                 || (was_within && has_digit(line) && !is_timing(line, answer));
-            if may_be_answer || !(is_seconds || is_remark(line) || is_timing(line, answer)) {
+            if may_be_answer || !(is_seconds || is_aside(line) || is_timing(line, answer)) {
                 return None;
             }
             extra = extra.or(Some(line));
@@ -121,13 +126,30 @@ fn extra_text(answer: &str, output: &str, comparison: Comparison) -> Option<Slip
     attempt(false).or_else(|| attempt(true)).map(|text| Slip::ExtraText(text.to_owned()))
 }
 
-/// Whether `text` is words for a reader, and not something like `YES` that could be an answer.
+/// Chinese has no blanks between its words.
+fn has_word(text: &str, word: &str) -> bool {
+    let text = text.to_lowercase();
+    let mut words = text.split(|letter: char| !letter.is_alphabetic());
+    words.any(|own| own == word || (!word.is_ascii() && own.contains(word)))
+}
+
+/// Whether `text` is a prompt or debug output, and not something like `No solution` that could be
+/// a second answer.
+fn is_aside(text: &str) -> bool {
+    text.contains(char::is_alphabetic)
+        && (text.contains(MARKS) || ASIDE_WORDS.iter().any(|word| has_word(text, word)))
+}
+
+/// Whether `text`, which shares a line with the answer, is words for a reader.
 fn is_remark(text: &str) -> bool {
-    let has_letter = |word: &str| word.contains(char::is_alphabetic);
-    let is_debug = DEBUG_WORDS.iter().any(|word| text.to_lowercase().contains(word));
-    let is_phrase =
-        text.split_whitespace().filter(|word| has_letter(word)).count() >= 2 || !text.is_ascii();
-    has_letter(text) && (text.contains(MARKS) || is_phrase || is_debug)
+    let words = text.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
+    is_aside(text) || words.count() >= 2 || !text.is_ascii()
+}
+
+/// The last word of `line`, if that passes for `answer` as with other digits; or else `answer`.
+fn as_printed<'a>(answer: &'a str, line: &'a str, comparison: Comparison) -> &'a str {
+    let last = line.rsplit([' ', ':', '=']).next();
+    last.filter(|word| comparison.accepts(answer.as_bytes(), word.as_bytes())).unwrap_or(answer)
 }
 
 /// The prompt or label before `answer` in `line`, or else the words after it.
@@ -149,12 +171,10 @@ fn text_around<'a>(answer: &str, line: &'a str) -> Option<&'a str> {
 }
 
 fn is_timing(line: &str, answer: &str) -> bool {
-    let is_named = |word: &&str| line.to_lowercase().contains(word);
-    let answer_names =
-        |word: &str| answer.lines().take(3).any(|line| line.to_lowercase().contains(word));
+    let is_new = |word: &str| !answer.lines().take(3).any(|own| has_word(own, word));
     has_digit(line)
         && line.contains(char::is_alphabetic)
-        && TIME_WORDS.iter().any(|word| is_named(word) && !answer_names(word))
+        && TIME_WORDS.iter().any(|word| has_word(line, word) && is_new(word))
 }
 
 /// Whether two outputs differ in more than a running time, which stands in a line of its own or
@@ -236,6 +256,12 @@ mod tests {
             ("3", "i = 3\n7"),
             ("NO", "NO\nYES"),
             ("5", "NO 5"),
+            ("NO", "NO\nIt is possible"),
+            ("3", "No solution\n3"),
+            ("是", "是\n否"),
+            ("7", "7\n2.5"),
+            ("7", "7\n3 items"),
+            ("123456.50", "123450.00"),
             ("possible", "it is not possible"),
             ("Case 1: 4", "Case 1: 4\nCase 2: 0"),
             ("", "Enter n:"),

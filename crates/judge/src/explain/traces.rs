@@ -32,7 +32,10 @@ const fn format(origin: Origin, pattern: &'static str) -> Format {
 
 const OF_RUNS: [Format; 9] = [
     // UBSan.
-    format(Origin::Check, r"[^ \n]+:[0-9]+: runtime error: .*\n(?: +#.*\n)*"),
+    format(
+        Origin::Check,
+        r"(?<place>[^ :\n]+:[0-9]+)(?::[0-9]+)?: runtime error: .*\n(?: +#.*\n)*",
+    ),
     // AddressSanitizer, after whatever the library said before it aborted.
     format(
         Origin::Check,
@@ -50,7 +53,7 @@ const OF_RUNS: [Format; 9] = [
     // Java, Kotlin, C# and JavaScript.
     format(
         Origin::Exception,
-        r#"(?:Exception in thread ".*?" (?<named>.*(?:\n.*){0,20}?)|^(?:Caused by: )?(?<said>[A-Za-z0-9_.$]*(?:Exception|Error)(?:[: ].*(?:\n.*){0,20}?)?))\n(?<frames>(?:[ \t]+at .*\n)+)"#,
+        r#"(?:Exception in thread ".*?" (?<named>.*(?:\n.*){0,20}?)|^(?:Caused by: |.ERROR. FATAL UNHANDLED EXCEPTION: )?(?<said>[A-Za-z0-9_.$]*(?:Exception|Error)(?:[: ].*(?:\n.*){0,20}?)?))\n(?<frames>(?:[ \t]+at .*\n)+)"#,
     ),
     // Go.
     format(
@@ -87,6 +90,8 @@ pub struct Trace<'a> {
     pub said: &'a str,
     pub source: &'a OwnSource,
     pub line: usize,
+    /// The file and line at which UBSan saw it, if those are not the author's.
+    pub elsewhere: Option<&'a str>,
     /// Where the variable that it is about is declared.
     pub declared: Option<(&'a OwnSource, usize)>,
     pub is_stack_overflow: bool,
@@ -135,10 +140,22 @@ fn find<'a>(
             if let Some(&(source, line)) = frame {
                 let said = group("said").or(group("named")).unwrap_or_default();
                 let (origin, source) = (format.origin, &sources[source]);
+                let elsewhere = group("place").filter(|place| own_line(place, sources).is_none());
+                let elsewhere = elsewhere
+                    .filter(|place| !place.ends_with(":0"))
+                    .and_then(|place| place.rsplit('/').next());
                 let declared = group("declared").and_then(|note| own_line(note, sources));
                 let declared = declared.map(|(source, line)| (&sources[source], line));
-                let trace =
-                    Trace { origin, text: report, said, source, line, declared, is_stack_overflow };
+                let trace = Trace {
+                    origin,
+                    text: report,
+                    said,
+                    source,
+                    line,
+                    elsewhere,
+                    declared,
+                    is_stack_overflow,
+                };
                 traces.push((whole.start(), trace));
             }
         }

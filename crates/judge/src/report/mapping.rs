@@ -260,7 +260,11 @@ impl From<&Failure> for FailureEntry {
         let comparison = comparison.filter(|it| shows_output && !it.accepts(&shown.answer, output));
         Self {
             test: found.name.clone(),
-            message: message(&failure.reason, &failure.clues),
+            message: message(
+                &failure.reason,
+                &failure.clues,
+                if failure.dialogue.is_empty() { "checker" } else { "interactor" },
+            ),
             input: excerpt::start(&shown.input),
             expected: excerpt::start(&shown.answer),
             actual: excerpt::start(output),

@@ -11,8 +11,9 @@ use crate::run::quoted_start;
 use crate::sandbox::PRIVATE_MIB;
 use crate::verdict::Verdict;
 
-pub fn message(reason: &Reason, clues: &[Clue]) -> String {
-    clues.iter().fold(of_reason(reason), |message, clue| message + &of_clue(clue))
+/// `judge` is what to call the program that rejects outputs.
+pub fn message(reason: &Reason, clues: &[Clue], judge: &str) -> String {
+    clues.iter().fold(of_reason(reason, judge), |message, clue| message + &of_clue(clue))
 }
 
 /// `folder` is where the submission lies.
@@ -101,7 +102,7 @@ pub fn of_debug_gap(gap: &DebugGap) -> String {
     }
 }
 
-fn of_reason(reason: &Reason) -> String {
+fn of_reason(reason: &Reason, judge: &str) -> String {
     match reason {
         Reason::Memory { used_kib, limit_mib } => {
             format!("used {} MiB of memory; the limit is {limit_mib} MiB", used_kib.div_ceil(1024))
@@ -133,7 +134,7 @@ fn of_reason(reason: &Reason) -> String {
         }
         Reason::WrongAnswer => "printed a wrong answer".to_owned(),
         Reason::Rejected(said) => {
-            format!("was rejected by the output validator{}", quoted_start(said))
+            format!("was rejected by the {judge}{}", quoted_start(said))
         }
         Reason::Partial(said) => format!("got only some of the points{}", quoted_start(said)),
     }

@@ -149,7 +149,7 @@ fn the_command_chooses_the_words() {
 fn clues_follow_the_reason_in_order() {
     let clues = [Clue::ReadsFile("in.txt".into()), Clue::Refused(Refusal::Process)];
     assert_eq!(
-        message(&Reason::Ended(End::Exited(1)), &clues),
+        message(&Reason::Ended(End::Exited(1)), &clues, "checker"),
         "ended with exit code 1; it tries to read the file \"in.txt\", but the input comes on \
          standard input; the sandbox had refused to let it start a process"
     );

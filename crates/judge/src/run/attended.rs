@@ -51,6 +51,7 @@ pub fn run(sandbox: &Sandbox, program: &Program, limits: JobLimits) -> Result<At
     let (job, mut terminals) = (program.job(&[], limits), Vec::new());
     let kept: KeptInput = Arc::new(Mutex::new(Some(Vec::new())));
     let stdin = start_input(&kept, &mut terminals)?;
+    let streamed = rustix::fs::tell(&stdin).is_err().then(|| stdin.try_clone()).transpose()?;
     let (output, stdout) = match io::stdout().is_terminal() {
         true => terminal(&mut terminals)?,
         false => io::pipe().map(|(ours, its)| (OwnedFd::from(ours).into(), its.into()))?,
@@ -65,8 +66,12 @@ pub fn run(sandbox: &Sandbox, program: &Program, limits: JobLimits) -> Result<At
         (sandbox.run_attended(&job, &rules, [stdin, stdout, stderr.into()]), passing.join())
     });
     let Passed { start, bytes, lost_reader } = passed.unwrap_or_default();
-    let run = Execution::of(&job, Run { facts: facts?, output: start });
-    Ok(Attended { run, printed: bytes, input: kept.lock().unwrap().take(), lost_reader })
+    let (mut facts, input) = (facts?, kept.lock().unwrap().take());
+    if let (Some(stream), Some(given)) = (streamed, &input) {
+        facts.left_input_unread = rustix::io::ioctl_fionread(stream) == Ok(given.len() as u64);
+    }
+    let run = Execution::of(&job, Run { facts, output: start });
+    Ok(Attended { run, printed: bytes, input, lost_reader })
 }
 
 /// Our end of a new terminal that changes nothing, and the program's. Its path goes to `paths`.

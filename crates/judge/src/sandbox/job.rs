@@ -143,7 +143,7 @@ pub struct Facts {
     /// The end of standard error.
     pub stderr: String,
     pub stderr_bytes: u64,
-    /// Its standard input is a file, and it has read nothing through that descriptor.
+    /// Its standard input is a file with something in it, and it has read nothing through that descriptor.
     pub left_input_unread: bool,
     pub calls: Option<SeenCalls>,
 }

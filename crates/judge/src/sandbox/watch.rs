@@ -141,7 +141,8 @@ impl Watch<'_> {
             memory_kib: used.memory_kib.max(meter.peak_kib),
             stderr: tail.text(),
             stderr_bytes: tail.total,
-            left_input_unread: rustix::fs::tell(self.stdin) == Ok(0),
+            left_input_unread: rustix::fs::tell(self.stdin) == Ok(0)
+                && rustix::fs::fstat(self.stdin).is_ok_and(|file| file.st_size > 0),
             calls: self.supervisor.map(Supervisor::into_seen_calls),
         })
     }

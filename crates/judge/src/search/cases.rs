@@ -45,8 +45,7 @@ impl<'a> Cases<'a> {
         let reference = Reference::of(evaluator)?;
         if reference.is_none() && evaluator.checker.checks_outputs() {
             refuse!(
-                "this problem has no accepted submission in a language that is installed: give \
-                 --reference FILE"
+                "this problem has no right solution that can be built here: give --reference FILE"
             );
         }
         Ok(Self { task, inputs, reference })

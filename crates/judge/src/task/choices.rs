@@ -78,6 +78,8 @@ impl Task {
         use CheckerSource::*;
         let checker = self.chosen_program(&choices.checker)?;
         let interactor = self.chosen_program(&choices.interactor)?;
+        self.missing_checker
+            .take_if(|missing| interactor.is_some() || (checker.is_some() && !missing.talks));
         self.checker = match (interactor, checker, &self.checker) {
             (None, None, _) => return Ok(()),
             (Some(interactor), None, TestlibInteractor { checker, .. }) => {
@@ -111,6 +113,7 @@ impl Task {
             !exact || (tolerance.is_none() && !ignore_case),
             "--exact cannot go with --tolerance or --ignore-case"
         );
+        self.missing_checker.take_if(|missing| !missing.talks);
         if !matches!(std::mem::take(&mut self.checker), CheckerSource::Comparison) {
             self.notes
                 .push(format!("{name} compares outputs, so the problem's checker is not used"));
@@ -130,7 +133,6 @@ impl Task {
         for name in input_file.iter().chain(output_file) {
             ensure!(is_file_name(name), "{name:?} must be a file's name, without a folder");
         }
-        ensure!(input_file != output_file, "the input and the output cannot be the same file");
         ensure!(self.has_plain_answers(), "an interactive problem has no input or output file");
         self.change_settings(|Settings { working_folder: folder, .. }| {
             folder.input_file = input_file.clone().or(folder.input_file.take());

@@ -60,6 +60,8 @@ pub struct Task {
     /// For tests that bring none of their own.
     pub settings: Arc<Settings>,
     pub checker: CheckerSource,
+    /// Unless the user chooses one in its place, the problem is refused.
+    missing_checker: Option<MissingChecker>,
     pub input_validators: Vec<SourceTree>,
     pub input_validator_style: Style,
     pub validator_tests: Vec<ValidatorTest>,
@@ -114,6 +116,12 @@ pub enum CheckerSource {
     },
 }
 
+struct MissingChecker {
+    why: String,
+    /// Only an interactor can take its place.
+    talks: bool,
+}
+
 /// What answers a new input.
 pub enum ReferenceSource {
     InProcess(Arc<dyn Solver>),
@@ -136,6 +144,9 @@ impl Task {
             file.choices(name).and_then(|choices| task.apply(&choices)).with_context(file_name)?;
         }
         task.apply(given)?;
+        if let Some(MissingChecker { why, .. }) = task.missing_checker {
+            bail!(why);
+        }
         ensure!(
             !(task.has_plain_answers() && file.is_some_and(|file| file.interactive == Some(true))),
             "{} is interactive: give --interactor FILE, or name one in {}. `judge run` lets you \
@@ -170,6 +181,12 @@ impl Task {
             self.checker,
             CheckerSource::Conversation(..) | CheckerSource::TestlibInteractor { .. }
         )
+    }
+
+    /// Whether anything reads a test's answer that no test can do without.
+    fn needs_answers(&self) -> bool {
+        self.has_plain_answers()
+            || matches!(self.checker, CheckerSource::TestlibInteractor { checker: Some(_), .. })
     }
 
     /// From now on its tests have the bytes that a contest system would give to programs.

@@ -177,7 +177,7 @@ impl Task {
         let Some(solver) = self.solver() else {
             return match given {
                 Some((_, answer)) => Ok((input, answer)),
-                None if self.has_plain_answers() && !self.makes_answers(mode) => {
+                None if self.needs_answers() && !self.makes_answers(mode) => {
                     Err(fault(anyhow!("it has no answer file; --reference FILE can answer it")))
                 }
                 None => Ok((input, Vec::new())),

@@ -118,7 +118,7 @@ fn warnings_and_a_debug_build_name_the_line_in_c() {
                 c(
                     " int seen[99]; // BUG\nfor (int i = 0; i < n; i++) seen[i]++;\nprintf(\"%d\", seen[n * n - 1]);",
                 ),
-                "seen starts with whatever",
+                "seen is never cleared",
             ),
         ],
     );
@@ -243,4 +243,43 @@ fn a_debug_build_that_fails_is_named_and_costs_no_verdict() {
         .judge("test one a.c")
         .expect(1, "RE ")
         .expect(1, "no debug run to name a line");
+}
+
+#[test]
+fn what_could_hide_or_mislead_a_finding_does_not() {
+    need!("cpp", "csharp");
+    let spam = "for (int i = 0; i < 99999; i++) cerr << \"step \" << i << endl;";
+    let mixed = "#include <bits/stdc++.h>\nint main() { int a[9], n = 0, m = 0;\nstd::ios::sync_with_stdio(false); // BUG\nstd::cout << \"o\"; printf(\"k\"); fflush(stdout); a[0] = n; return a[m]; }";
+    let arrays = "int main() {\n int a[9];\n int spare[9];\n int seen[9]; // BUG\n int n; scanf(\"%d\", &n); for (int i = 0; i < n; i++) a[i] = i, seen[a[i]]++;\n printf(\"%d\", seen[n * n - 1]); }";
+    let endless = "class P { static int F(int n) {\nreturn F(n - 1) + 1; // BUG\n} static void Main() { F(3); } }";
+    expect_findings(
+        "--memory-limit 64",
+        &[
+            (
+                "spam.cpp",
+                cpp("", &format!("cout << (n + 1) * 2000000000; // BUG\n{spam}")),
+                "overflows int",
+            ),
+            ("mixed.cpp", mixed.into(), "cout and printf no longer keep in step"),
+            ("arrays.c", format!("#include <stdio.h>\n{arrays}"), "seen is never cleared"),
+            ("end.cpp", cpp("", "vector<int> v(n);\nsort(&v[0], &v[n]); // BUG"), "write v.end()"),
+            (
+                "library.cpp",
+                cpp(
+                    "",
+                    "vector<int> v{n, INT_MAX};\ncout << accumulate(v.begin(), v.end(), 0); // BUG",
+                ),
+                "in a call from here, at stl_numeric.h:",
+            ),
+            (
+                "file.cpp",
+                cpp(
+                    "",
+                    "\n#ifndef ONLINE_JUDGE\nfreopen(\"a.out\", \"w\", stdout);\n#endif\nfreopen(\"a.out\", \"w\", stdout); // BUG",
+                ),
+                "opens \"a.out\"",
+            ),
+            ("endless.cs", endless.into(), "recursion"),
+        ],
+    );
 }

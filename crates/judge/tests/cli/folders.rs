@@ -138,3 +138,36 @@ fn a_problem_yaml_beside_flat_tests_hides_nothing() {
         "{solution}"
     );
 }
+
+#[test]
+fn a_problem_yaml_loosens_nothing_unasked_and_its_missing_checker_can_be_given() {
+    need!("python");
+    let dir = Workdir::new();
+    dir.write("one/problem.yaml", "name: One").write("upper.py", "print('OK')");
+    dir.judge("test one upper.py").expect(1, "WA");
+    dir.write("one/problem.yaml", "validator_flags: case_sensitive")
+        .write("one/1.ans", "1000000007");
+    dir.write("a.py", "print(1000000009)").judge("test one a.py --tolerance 1e-6").expect(1, "WA");
+    dir.write("one/problem.yaml", "validation: custom").write("check.py", PARITY);
+    dir.judge("test one a.py").expect(2, "but there is none");
+    dir.judge("test one a.py --checker check.py").expect(0, "AC");
+    dir.write("one/problem.yaml", "validation: custom interactive");
+    dir.judge("test one a.py --checker check.py").expect(2, "but there is none");
+}
+
+#[test]
+fn a_checker_that_crashes_or_lacks_its_answer_gives_no_verdict_in_any_language() {
+    need!("python", "javascript", "go", "pascal");
+    let dir = doubling();
+    for (name, source) in [
+        ("c.js", "null.a"),
+        ("c.go", "package main\nfunc main() { panic(1) }"),
+        ("c.pas", "var f: text; begin assign(f, 'none'); reset(f) end."),
+    ] {
+        dir.write(name, source)
+            .judge(&format!("test p right.py --checker {name}"))
+            .expect(3, "failed on 1");
+    }
+    dir.write("q/1.in", "3\n").write("ask.py", ASKER).write("check.py", PARITY);
+    dir.judge("test q right.py --interactor ask.py --checker check.py").expect(2, "no answer file");
+}

@@ -38,7 +38,7 @@ fn a_header_or_a_validator_that_a_contest_shares_is_followed() {
     need!("c");
     let dir = with_header_at("../../common/shared.h");
     dir.write("contest.yaml", "").write("common/shared.h", "#define WORD \"advice\"");
-    dir.judge("test p wrong.c").expect(1, "output validator: advice");
+    dir.judge("test p wrong.c").expect(1, "checker: advice");
     dir.write("common/check/v.c", c_main("puts(\"too odd\"); return 43;"))
         .write("p/input_validators/README.md", "");
     symlink("../../common/check", dir.path("p/input_validators/check")).unwrap();

@@ -115,7 +115,7 @@ fn custom_validators_are_built_contained_and_never_blamed_on_the_contestant() {
     dir.judge("verify p").expect(2, "but there is none");
     dir.write("p/output_validators/v/v.c", &compares).write("wrong.c", c_main("puts(\"2\");"));
     dir.judge("verify p").expect(0, "1 AC");
-    dir.judge("test p wrong.c").expect(1, "rejected by the output validator: no echo");
+    dir.judge("test p wrong.c").expect(1, "rejected by the checker: no echo");
     dir.write("p/output_validators/v/build", "#!/bin/sh\nset -e\ncc v.c -o run\nchmod +x run\n");
     dir.judge("verify p").expect(0, "1 AC");
     dir.write("p/output_validators/v/v.c", checker("return 0;"));

@@ -87,3 +87,13 @@ fn at_a_terminal_a_prompt_shows_at_once_and_only_text_gets_through() {
     let ended = dir.shell(&format!("python3 typist.py {JUDGE} run a.c"));
     assert!(!ended.expect(0, "42 done").expect(0, "' 0\n").out.contains("title"), "{ended:?}");
 }
+
+#[test]
+fn a_leftover_freopen_is_named_though_the_program_ends_well() {
+    need!("supervisor", "c");
+    let dir = Workdir::new();
+    dir.write("a.c", c_main("freopen(\"in.txt\", \"r\", stdin); getchar();"));
+    for line in ["judge run a.c < one/1.in", "echo 1 | judge run a.c"] {
+        dir.shell(line).expect(0, "a.c:7: this opens \"in.txt\"");
+    }
+}

@@ -22,7 +22,8 @@ use scoring::Dialect;
 
 use super::test_set::{ListedTest, remark_on};
 use super::{
-    CheckerSource, OwnTests, ReferenceSource, Submission, Task, TaskLimits, built_in, other_layouts,
+    CheckerSource, MissingChecker, OwnTests, ReferenceSource, Submission, Task, TaskLimits,
+    built_in, other_layouts,
 };
 use crate::build::{MadeFor, SourceTree, cache, is_called};
 
@@ -51,8 +52,9 @@ pub fn read(root: &Path) -> Result<Task> {
     task.input_validators =
         [package.programs("input_validators"), package.programs("input_format_validators")]
             .concat();
-    let output_validators = package.output_validators()?;
-    add_remarks(&package, !output_validators.is_empty(), &mut task);
+    let (output_validators, protocol) = (package.output_validators(), metadata.protocol()?);
+    let is_custom = !output_validators.as_ref().is_ok_and(Vec::is_empty);
+    add_remarks(&package, is_custom, &mut task);
     // The validators that `gen` ships do what the judge does without starting a process.
     let shipped = generator.and_then(Generator::assets).map_or(Vec::new(), |assets| assets.files);
     task.input_validators.retain(|validator| {
@@ -60,8 +62,14 @@ pub fn read(root: &Path) -> Result<Task> {
     });
 
     let is_read_only = !metadata.allows_file_writing() && generator.is_none();
-    let mut groups = Groups::new(&package, !output_validators.is_empty(), is_read_only);
-    task.checker = checker(output_validators, metadata.protocol()?)?;
+    let mut groups = Groups::new(&package, is_custom, is_read_only);
+    match output_validators.and_then(|validators| checker(validators, protocol)) {
+        Ok(checker) => task.checker = checker,
+        Err(why) => {
+            task.missing_checker =
+                Some(MissingChecker { why: format!("{why:#}"), talks: protocol.is_some() })
+        }
+    }
     task.settings = groups.of_folder(&root.join("data/secret"))?.1;
     task.validator_tests = package.validator_tests(&mut groups, &mut task.unchecked)?;
     let mut tests = Vec::new();
@@ -76,6 +84,10 @@ pub fn read(root: &Path) -> Result<Task> {
         Some(stray) if tests.is_empty() => {
             for folder in stray.ancestors().skip(1).take_while(|above| above.starts_with(root)) {
                 other_layouts::check_plain(folder)?;
+            }
+            // It is a plain folder that states limits, unless it says how to compare too.
+            if task.settings.output_validator_arguments.is_empty() {
+                task.settings = Arc::default();
             }
             return Ok(Task { own_tests: OwnTests::Folder(root.to_owned()), ..task });
         }
