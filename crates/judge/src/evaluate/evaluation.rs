@@ -63,6 +63,8 @@ pub enum DebugGap {
     NoRuns(Error),
     /// This many tests were too large for them.
     Unfinished(usize),
+    /// A sanitizer stopped one, and its trace has no line of the source.
+    NoLine,
     /// One got this verdict on this test, and named no line.
     Differs(Verdict, String),
 }

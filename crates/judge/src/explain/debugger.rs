@@ -148,7 +148,7 @@ impl<'a> Debugger<'a> {
         {
             findings = suspects::of(&usual.info.sources, &failure.shown);
         }
-        (findings, gap.filter(|gap| matches!(gap, DebugGap::NoRuns(_))))
+        (findings, gap.filter(|gap| matches!(gap, DebugGap::NoRuns(_) | DebugGap::NoLine)))
     }
 
     fn form(&self) -> Option<&DebugForm> {
@@ -245,6 +245,9 @@ fn run_build(
     let gap = match outcome.verdict() {
         _ if seen.len() < before || outcome.facts.stopped.is_some() => {
             Some(DebugGap::Unfinished(1))
+        }
+        _ if seen.is_empty() && outcome.facts.stderr.contains("ERROR: AddressSanitizer") => {
+            Some(DebugGap::NoLine)
         }
         verdict @ (Verdict::WA | Verdict::RE)
             if seen.is_empty() && failed.is_none() && !test.answer.is_empty() =>

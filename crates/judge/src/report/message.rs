@@ -94,6 +94,10 @@ pub fn of_debug_gap(gap: &DebugGap) -> String {
                 counted(*count, "test")
             )
         }
+        DebugGap::NoLine => {
+            "the debug build aborts or makes a bad memory access, and its sanitizer names no line"
+                .to_owned()
+        }
         DebugGap::Differs(verdict, test) => {
             format!(
                 "the debug build gets {verdict} on test {test}, so the program may pass by luck"

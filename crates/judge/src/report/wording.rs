@@ -234,7 +234,7 @@ impl SolutionEntry {
         let of_failure = self.failure.as_ref().map(|failure| match &failure.hint {
             Some(hint) => hint.clone(),
             None if !self.findings.is_empty() => {
-                format!("{}: {}", failure.test, self.findings[0].in_short())
+                format!("{} (test {})", self.findings[0].in_short(), failure.test)
             }
             None if failure.unsteady => "answers differently on the same input".to_owned(),
             None => format!("{}: {}", failure.test, failure.message),

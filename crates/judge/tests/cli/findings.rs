@@ -283,3 +283,22 @@ fn what_could_hide_or_mislead_a_finding_does_not() {
         ],
     );
 }
+
+#[test]
+fn a_sanitizer_that_names_no_line_is_not_taken_for_silence() {
+    need!("c");
+    let source = "#line 1 \"elsewhere.c\"\nint main(void) { return *(volatile int *)0; }";
+    Workdir::new().write("a.c", source).judge("test one a.c").expect(1, "names no line");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_line_is_found_where_a_worker_cannot_supervise() {
+    need!("c", "unshare");
+    if Workdir::new().shell("unshare -Urm true").code == 0 {
+        let source = "int main(void) {\nreturn *(volatile int *)0; // BUG\n}";
+        crate::support::without_calls(&[libc::SYS_process_vm_readv], || {
+            expect_findings("", &[("a.c", source.into(), "null pointer")])
+        });
+    }
+}

@@ -97,3 +97,14 @@ fn a_leftover_freopen_is_named_though_the_program_ends_well() {
         dir.shell(line).expect(0, "a.c:7: this opens \"in.txt\"");
     }
 }
+
+#[test]
+fn a_runtime_that_sets_the_terminals_modes_ends_well() {
+    need!("sandbox", "javascript", "python");
+    let dir = Workdir::new();
+    let source = "console.log('n? '); console.log(require('fs').readFileSync(0).length, 'done')";
+    dir.write("a.js", source).write("typist.py", TYPIST);
+    dir.shell(&format!("python3 typist.py {JUDGE} run a.js"))
+        .expect(0, "6 done")
+        .expect(0, "' 0\n");
+}

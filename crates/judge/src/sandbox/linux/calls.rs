@@ -193,12 +193,13 @@ pub fn setting_attributes() -> Vec<Row> {
 /// The calls that report success and do nothing. Landlock cannot confine `chmod`, and build tools
 /// stop if it fails; the judge makes a finished build executable itself. A lower limit on core
 /// dumps would let them through to a pipe. A lone process needs no locks, and could signal with them.
-/// Mono stops if it cannot set the priority of its threads.
+/// Mono stops if it cannot set the priority of its threads, and Node.js if it cannot set a terminal's modes.
 pub fn feigned(forks: bool) -> Vec<Row> {
     let core = |argument| bits(argument, !0, CORE_LIMIT);
     let mut rows = vec![(SYS_prlimit64, vec![bits(0, !0, 0), core(1), Condition::IsWhole(3, 0)])];
     rows.extend(old::SET_LIMIT.iter().map(|&call| (call, vec![core(0)])));
     rows.extend(any_use(&[SYS_fchmod, SYS_sched_setscheduler]));
+    rows.extend(one_of(SYS_ioctl, 1, &[TCSETS, TCSETSW, TCSETSF].map(|request| request as c_int)));
     if forks {
         rows.extend(setting_attributes());
     } else {
