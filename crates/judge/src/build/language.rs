@@ -12,6 +12,7 @@ use toml::{Table, Value};
 
 use super::debug::DebugForm;
 use super::staged::Staged;
+use super::warm::WarmForm;
 
 pub const EXECUTABLE: &str = "executable";
 pub const SCRIPTS: &str = "scripts";
@@ -46,6 +47,7 @@ pub struct Language {
     pub extension_flags: BTreeMap<String, Vec<String>>,
     pub warning_flags: Vec<String>,
     pub debug: Option<DebugForm>,
+    pub warm: Option<WarmForm>,
     pub speed: Option<ExtraFlags>,
     pub includes: Option<Includes>,
     pub search_path: Option<String>,
@@ -97,8 +99,7 @@ pub struct ExtraFlags {
 
 impl ExtraFlags {
     pub(super) fn suit(&self, staged: &Staged) -> bool {
-        let mut texts = staged.files.iter().map(|(_, bytes)| String::from_utf8_lossy(bytes));
-        !texts.any(|text| self.unless.iter().any(|word| text.contains(word)))
+        !staged.has_any(&self.unless)
     }
 }
 
@@ -221,6 +222,7 @@ fn apply(rows: &mut BTreeMap<String, Table>, settings: &str) -> Result<()> {
         }
         if changes.contains_key("build") || changes.contains_key("run") {
             row.remove("debug");
+            row.remove("warm");
         }
         row.extend(changes);
     }

@@ -18,6 +18,7 @@ mod staged;
 mod template;
 mod toolchain;
 mod tree;
+mod warm;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -40,6 +41,7 @@ use staged::Staged;
 use template::{Values, mentions};
 use toolchain::Toolchain;
 pub use tree::{MadeFor, Reach, SourceTree, is_called, is_leftover};
+pub use warm::WarmForm;
 
 use crate::error::{Error, Result};
 use crate::sandbox::{Access, Concurrency, End, JobLimits, Sandbox};
@@ -230,7 +232,12 @@ impl Builder {
         let access = toolchain.access.clone().reading([&entry.folder]);
         let rules = self.sandbox.rules(&access)?;
         let (has_own_files, debug) = (staged.has_other_files, profile.debug_form(language));
+        let warm = language.warm.as_ref();
+        let warm = warm.filter(|form| {
+            profile == Profile::Release && !has_own_files && !staged.has_any(&form.unless)
+        });
         Ok(Built::Ready(Program {
+            warm,
             info,
             access,
             rules,

@@ -10,6 +10,7 @@ use super::debug::DebugForm;
 use super::language::Language;
 use super::template::Values;
 use super::toolchain::Toolchain;
+use super::warm::WarmForm;
 use crate::sandbox::{Access, Job, JobLimits, Rules};
 
 /// The most stack that the JVM takes.
@@ -25,6 +26,8 @@ pub struct Program<'a> {
     pub(super) entry: Entry,
     /// If it is a debug build.
     pub(super) debug: Option<&'a DebugForm>,
+    /// If a server can run it.
+    pub warm: Option<&'a WarmForm>,
     /// It came with files other than sources, which it may look for in its working folder.
     pub has_own_files: bool,
 }
@@ -105,6 +108,16 @@ impl Program<'_> {
             forks: language.forks,
             builds: false,
         }
+    }
+
+    /// The job of `server`, which is built from `form`, in place of its own.
+    pub fn server_job(&self, form: &WarmForm, server: &Program, limits: JobLimits) -> Job {
+        let mut job = self.job(&[], limits);
+        let words =
+            Values::default().with("server", server.folder().display()).command(&form.words);
+        let last = job.argv.len().saturating_sub(1);
+        job.argv.splice(last..last, words);
+        job
     }
 }
 

@@ -200,6 +200,12 @@ impl Staged {
         self.named_texts().map(|(_, text)| text)
     }
 
+    /// Whether any of its files holds one of `words`.
+    pub fn has_any(&self, words: &[String]) -> bool {
+        let mut texts = self.files.iter().map(|(_, bytes)| String::from_utf8_lossy(bytes));
+        texts.any(|text| words.iter().any(|word| text.contains(word)))
+    }
+
     /// The class to start from, if the sources are Java or Kotlin and have one.
     pub fn main_class(&self) -> Option<String> {
         if let Some(class) = self.entry_point.as_ref().filter(|entry| !self.is_source(entry)) {

@@ -10,7 +10,7 @@ use knight_gen::support::terminal::{printable, shown};
 use super::{Evaluator, Reference};
 use crate::build::cache::{self, Entry};
 use crate::error::{Error, Result, fail};
-use crate::run::{Folders, Helper};
+use crate::run::{Folders, Helper, Start};
 use crate::sandbox::End;
 use crate::task::{Recipe, Test, TestSet};
 
@@ -77,7 +77,8 @@ impl Evaluator<'_> {
             let run = generator.run(
                 arguments,
                 &[],
-                Some(Folders { readable: folder, writable: folder }),
+                Some(Folders { readable: folder, writable: folder, scratch: None }),
+                Start::Fresh,
             )?;
             if run.facts.end != End::Exited(0) {
                 let call =
@@ -118,7 +119,8 @@ impl Evaluator<'_> {
 
     fn answer(&self, reference: &Reference, test: &Test) -> Result<Vec<u8>> {
         let parts = ["answer", &reference.identity(), test.digest()];
-        let entry = self.kept(&parts, |_| reference.answer(test))?;
+        let entry =
+            self.kept(&parts, |_| Ok(reference.answer(test, Start::Forked(End::Exited(0)))?.0))?;
         Ok(read(&entry.folder.join(PRINTED), MAX_TEST_MIB)?)
     }
 }

@@ -123,7 +123,7 @@ impl<'a> Checker<'a> {
                 Ok(compare(test.settings.comparison, &test.answer, output, encoding).into())
             }
             Self::Conversation(Conversation { checker: Some(checker), style, scratch, .. }) => {
-                CheckerFiles::new(scratch.path(), test, *style)?.check(checker, output)
+                CheckerFiles::new(scratch.path(), test, *style, false)?.check(checker, output)
             }
             Self::Conversation(_) => fail!("an output alone cannot be checked on this problem"),
             Self::Programs { checkers, style, scratch } => {
@@ -133,8 +133,8 @@ impl<'a> Checker<'a> {
                     .position(|one| chosen.is_some_and(|name| is_called(&one.path, name)));
                 let mut last = Check::default();
                 for checker in chosen.map_or(&checkers[..], |only| &checkers[only..=only]) {
-                    let check =
-                        CheckerFiles::new(scratch.path(), test, *style)?.check(checker, output)?;
+                    let check = CheckerFiles::new(scratch.path(), test, *style, false)?
+                        .check(checker, output)?;
                     if check.reason.is_some() {
                         return Ok(check);
                     }

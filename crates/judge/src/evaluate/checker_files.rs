@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::{Check, Points, Reason, testlib};
 use crate::error::{Result, fail};
-use crate::run::{Execution, Folders, Helper};
+use crate::run::{Execution, Folders, Helper, Start};
 use crate::sandbox::End;
 use crate::task::{Style, Test};
 
@@ -26,6 +26,7 @@ pub(super) fn good_end(style: Style) -> End {
 pub(super) struct CheckerFiles<'a> {
     test: &'a Test,
     style: Style,
+    is_conversation: bool,
     folder: TempDir,
     input: PathBuf,
     feedback: PathBuf,
@@ -35,11 +36,21 @@ pub(super) struct CheckerFiles<'a> {
 }
 
 impl<'a> CheckerFiles<'a> {
-    pub fn new(scratch: &Path, test: &'a Test, style: Style) -> Result<Self> {
+    /// In a conversation, a program writes the output, and may leave files for its next pass.
+    pub fn new(
+        scratch: &Path,
+        test: &'a Test,
+        style: Style,
+        is_conversation: bool,
+    ) -> Result<Self> {
         let folder = TempDir::new_in(scratch)?;
-        let [input, answer, feedback, output] =
-            ["test.in", "test.ans", "feedback/", "feedback/test.out"]
-                .map(|name| folder.path().join(name));
+        let [input, answer, feedback, output] = [
+            "test.in",
+            "test.ans",
+            "feedback/",
+            if is_conversation { "feedback/test.out" } else { "test.out" },
+        ]
+        .map(|name| folder.path().join(name));
         let paths = if style == Style::Icpc {
             [&input, &answer, &feedback]
         } else {
@@ -51,11 +62,12 @@ impl<'a> CheckerFiles<'a> {
         fs::write(&input, &test.input)?;
         fs::write(answer, &test.answer)?;
         fs::create_dir(&feedback)?;
-        Ok(Self { test, style, folder, input, feedback, output, arguments })
+        Ok(Self { test, style, is_conversation, folder, input, feedback, output, arguments })
     }
 
     pub fn folders(&self) -> Folders<'_> {
-        Folders { readable: self.folder.path(), writable: &self.feedback }
+        let scratch = self.folder.path().parent().filter(|_| !self.is_conversation);
+        Folders { readable: self.folder.path(), writable: &self.feedback, scratch }
     }
 
     pub fn check(&self, checker: &Helper, output: &[u8]) -> Result<Check> {
@@ -64,7 +76,8 @@ impl<'a> CheckerFiles<'a> {
             fs::write(&self.output, output)?;
             input = &[];
         }
-        self.verdict(checker, &checker.run(&self.arguments, input, Some(self.folders()))?)
+        let start = Start::Forked(good_end(self.style));
+        self.verdict(checker, &checker.run(&self.arguments, input, Some(self.folders()), start)?)
     }
 
     /// What the way in which `checker` ended says of the solution.

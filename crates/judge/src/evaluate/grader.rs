@@ -3,7 +3,7 @@
 use knight_gen::support::terminal::shown;
 
 use crate::error::{Result, fail};
-use crate::run::Helper;
+use crate::run::{Helper, Start};
 use crate::sandbox::End;
 use crate::task::{DefaultGrader, Grader, ScoreMode, VerdictClass, VerdictMode};
 use crate::verdict::Verdict::{self, *};
@@ -53,6 +53,7 @@ fn by_program(program: &Helper, arguments: &[String], members: &[Grade]) -> Resu
         arguments,
         members.iter().filter_map(line).collect::<String>().as_bytes(),
         None,
+        Start::Fresh,
     )?;
     let parsed = || {
         let [verdict, score] =

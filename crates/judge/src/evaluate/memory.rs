@@ -86,6 +86,7 @@ impl RunMemory {
             output: output.into(),
             dialogue: Vec::new(),
             is_remembered: is_old,
+            is_warm: false,
         })
     }
 

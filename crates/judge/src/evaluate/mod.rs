@@ -32,11 +32,9 @@ pub use sweep::{Find, Inputs, Measurement, Sweep, SweepPlan, sweep};
 pub use time_limit::{bounding_run, infer_time_limit};
 pub use validators::InputValidators;
 
-use std::sync::Arc;
-
 use crate::build::{Builder, Built, MadeFor, Profile, SourceTree};
 use crate::error::{Error, Result};
-use crate::run::{FreshRunner, Helper, JobPool};
+use crate::run::{Helper, JobPool, Start, WarmRunner};
 use crate::task::{Limits, Scoring, Task, TaskLimits};
 use crate::verdict::Verdict;
 
@@ -107,7 +105,8 @@ impl<'a> Evaluator<'a> {
         Ok(Built::Ready(SolutionRunner {
             limits: Limits { margin: self.margin, ..self.limits.of(info.language) },
             info,
-            runner: Arc::new(FreshRunner { sandbox: &self.builder.sandbox, program }),
+            runner: WarmRunner::or_fresh(self.builder, program).into(),
+            start: Start::Fresh,
             checker: &self.checker,
         }))
     }

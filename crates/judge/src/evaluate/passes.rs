@@ -36,7 +36,7 @@ impl Passes<'_> {
     /// testlib interactor, the output is what that wrote down for the checker.
     pub fn run(&self) -> Result<Outcome> {
         let Conversation { validator, style, protocol, scratch, .. } = self.checker;
-        let files = CheckerFiles::new(scratch.path(), self.test, *style)?;
+        let files = CheckerFiles::new(scratch.path(), self.test, *style, true)?;
         let (mut input, mut cpu, mut memory_kib) = (self.test.input.clone(), Default::default(), 0);
         for _ in 0..protocol.max_passes {
             let mut outcome = match protocol.is_interactive {

@@ -7,7 +7,7 @@ use knight_gen::support::terminal::{printable, shown};
 use super::{Evaluator, SolutionRunner};
 use crate::build::SourceTree;
 use crate::error::{Error, Result, refuse};
-use crate::run::{Helper, Invocation, RIGHT_SOLUTION_TIME, WorkingFolder};
+use crate::run::{Helper, Invocation, RIGHT_SOLUTION_TIME, Start, Trust, WorkingFolder};
 use crate::sandbox::End;
 use crate::task::{ReferenceSource, Settings, Solver, Test};
 
@@ -70,19 +70,39 @@ impl<'a> Reference<'a> {
         }
     }
 
-    pub fn test_on(&self, name: String, input: Vec<u8>, settings: &Arc<Settings>) -> Result<Test> {
-        let unanswered = Test::new(name, input, Vec::new(), settings);
-        let answer = self.answer(&unanswered)?;
-        Ok(Test::new(unanswered.name, unanswered.input, answer, settings))
+    pub fn trust(&self) -> Option<&Trust> {
+        match self {
+            Self::Program(program) => program.runner.trust(),
+            _ => None,
+        }
     }
 
-    pub(super) fn answer(&self, test: &Test) -> Result<Vec<u8>> {
+    /// A test for a search, which must be [confirmed](Self::confirms) before it is shown.
+    pub fn test_on(&self, name: String, input: Vec<u8>, settings: &Arc<Settings>) -> Result<Test> {
+        let mut test = Test::new(name, input, Vec::new(), settings);
+        let start = Start::Warm { good_end: Some(End::Exited(0)), may_vary: false };
+        (test.answer, test.has_warm_answer) = self.answer(&test, start)?;
+        Ok(test)
+    }
+
+    /// Whether the answer of `test` stands. If not, there are no more warm runs.
+    pub fn confirms(&self, test: &Test) -> bool {
+        let stands = !test.has_warm_answer
+            || self.answer(test, Start::Fresh).is_ok_and(|(answer, _)| answer == test.answer);
+        if !stands {
+            Trust::withdraw_all(self.trust());
+        }
+        stands
+    }
+
+    /// The answer, and whether it comes from a warm run.
+    pub(super) fn answer(&self, test: &Test, start: Start) -> Result<(Vec<u8>, bool)> {
         let how = match self {
-            Self::InProcess(solver) => return Ok(solver.answer(&test.input)?),
+            Self::InProcess(solver) => return Ok((solver.answer(&test.input)?, false)),
             Self::Program(program) => {
                 let run_in = |working: &WorkingFolder| {
                     let call = Helper::invocation(&test.settings.arguments, &test.input, None);
-                    program.runner.run(&Invocation { working, ..call })
+                    program.runner.run(&Invocation { working, start, ..call })
                 };
                 let mut run = run_in(&test.settings.working_folder)?;
                 // A brute force is often written for the standard streams, whatever the problem has.
@@ -94,12 +114,12 @@ impl<'a> Reference<'a> {
                     run = again;
                 }
                 if run.facts.end == End::Exited(0) {
-                    return Ok(run.output);
+                    return Ok((run.output, run.is_warm));
                 }
                 program.ending(&run)
             }
             Self::Solution(solution) => match solution.answer(test)? {
-                outcome if outcome.check.reason.is_none() => return Ok(outcome.output),
+                outcome if outcome.check.reason.is_none() => return Ok((outcome.output, false)),
                 outcome => format!("it gets {}", outcome.verdict()),
             },
         };

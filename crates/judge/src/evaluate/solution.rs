@@ -6,7 +6,7 @@ use super::passes::Passes;
 use super::{Check, Checker, Reason};
 use crate::build::ProgramInfo;
 use crate::error::Result;
-use crate::run::{Attended, Execution, Invocation, Line, Partner, Runner};
+use crate::run::{Attended, Execution, Invocation, Line, Partner, Runner, Start, Trust};
 use crate::sandbox::{Concurrency, Facts, Stop};
 use crate::task::{Limits, Test};
 use crate::verdict::Verdict;
@@ -17,6 +17,7 @@ pub struct SolutionRunner<'a> {
     pub info: ProgramInfo<'a>,
     pub limits: Limits,
     pub checker: &'a Checker<'a>,
+    pub start: Start,
 }
 
 /// What a solution did on one input.
@@ -28,6 +29,8 @@ pub struct Outcome {
     pub dialogue: Vec<Line>,
     /// It comes from an earlier judge.
     pub is_remembered: bool,
+    /// See [`Execution::is_warm`].
+    pub is_warm: bool,
 }
 
 impl Outcome {
@@ -36,8 +39,8 @@ impl Outcome {
         if check.reason.is_some() {
             run.check_blame()?;
         }
-        let Execution { facts, output, dialogue, .. } = run;
-        Ok(Self { check, facts, output, dialogue, is_remembered: false })
+        let Execution { facts, output, dialogue, is_warm, .. } = run;
+        Ok(Self { check, facts, output, dialogue, is_remembered: false, is_warm })
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -56,6 +59,28 @@ impl Outcome {
 impl SolutionRunner<'_> {
     pub fn with_limits(&self, limits: Limits) -> Self {
         Self { limits, ..self.clone() }
+    }
+
+    /// For a search, which must confirm what it finds.
+    pub fn warm(&self) -> Self {
+        Self { start: Start::ANY, ..self.clone() }
+    }
+
+    /// `outcome` on `test` or, if that is of a warm run, a fresh one. If their verdicts differ,
+    /// there are no more warm runs.
+    pub fn confirmed(&self, test: &Test, outcome: Outcome) -> Result<Outcome> {
+        if !outcome.is_warm {
+            return Ok(outcome);
+        }
+        let solution = Self { start: Start::Fresh, ..self.clone() };
+        let mut fresh = solution.judge(test, Concurrency::Shared)?;
+        if fresh.is_close_call() {
+            fresh = solution.judge(test, Concurrency::Alone)?;
+        }
+        if fresh.verdict() != outcome.verdict() {
+            Trust::withdraw_all(self.runner.trust());
+        }
+        Ok(fresh)
     }
 
     pub fn judge(&self, test: &Test, concurrency: Concurrency) -> Result<Outcome> {
@@ -136,6 +161,7 @@ impl SolutionRunner<'_> {
             working: &test.settings.working_folder,
             folders: None,
             partner,
+            start: self.start,
         })?;
         Ok((Reason::of_run(&run.facts, run.output.len(), limits, self.info.language), run))
     }

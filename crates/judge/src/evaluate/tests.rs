@@ -39,6 +39,7 @@ pub fn solution<'a>(
         },
         limits: TaskLimits::default().of(language),
         checker,
+        start: Start::Fresh,
     }
 }
 

@@ -11,7 +11,9 @@ use crate::build::memo::Memo;
 use crate::build::{Builder, Reach, SourceTree, cache, is_called};
 use crate::checktestdata::{Failure, Script};
 use crate::error::{Error, Result, fail};
-use crate::run::{HELPER_TIME, Helper, Invocation, JobPool, WITHHELD, WorkingFolder, quoted_start};
+use crate::run::{
+    HELPER_TIME, Helper, Invocation, JobPool, Start, Trust, WITHHELD, WorkingFolder, quoted_start,
+};
 use crate::task::{Style, Test, TestSet};
 
 #[derive(Default)]
@@ -56,7 +58,7 @@ impl<'a> InputValidator<'a> {
     }
 
     /// What it says against `test`, if it rejects that.
-    fn objection(&self, test: &Test, style: Style) -> Result<Option<String>> {
+    fn objection(&self, test: &Test, style: Style, start: Start) -> Result<Option<String>> {
         let program = match self {
             Self::Program(program) => program,
             Self::Checktestdata { path, script, is_muted, .. } => {
@@ -83,9 +85,11 @@ impl<'a> InputValidator<'a> {
             files: test.settings.working_folder.files.clone(),
             ..WorkingFolder::default()
         };
-        let run = program
-            .runner
-            .run(&Invocation { working, ..Helper::invocation(&arguments, &test.input, None) })?;
+        let run = program.runner.run(&Invocation {
+            working,
+            start,
+            ..Helper::invocation(&arguments, &test.input, None)
+        })?;
         if run.facts.end == good_end(style) {
             return Ok(None);
         }
@@ -120,8 +124,34 @@ impl<'a> InputValidators<'a> {
 
     /// Why a validator rejects `test`, if one does.
     pub fn fault(&self, test: &Test) -> Result<Option<String>> {
+        self.fault_by(test, Start::Forked(good_end(self.style)))
+    }
+
+    pub fn trusts(&self) -> impl Iterator<Item = &Trust> {
+        self.validators.iter().filter_map(|validator| match validator {
+            InputValidator::Program(program) => program.runner.trust(),
+            InputValidator::Checktestdata { .. } => None,
+        })
+    }
+
+    /// Whether `test`, which they seemed to accept, is valid. If not, there are no more warm runs.
+    pub fn confirm(&self, test: &Test) -> bool {
+        let stands =
+            self.trusts().all(Trust::is_withdrawn) || self.fault_by(test, Start::Fresh) == Ok(None);
+        if !stands {
+            Trust::withdraw_all(self.trusts());
+        }
+        stands
+    }
+
+    /// For a search, which must [confirm](Self::confirm) what it finds.
+    pub fn seem_to_accept(&self, test: &Test) -> Result<bool> {
+        Ok(self.fault_by(test, Start::ANY)?.is_none())
+    }
+
+    fn fault_by(&self, test: &Test, start: Start) -> Result<Option<String>> {
         for validator in &self.validators {
-            if let Some(said) = validator.objection(test, self.style)? {
+            if let Some(said) = validator.objection(test, self.style, start)? {
                 let cause = if is_clean(&test.input) {
                     ""
                 } else {

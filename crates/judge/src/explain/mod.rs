@@ -7,6 +7,7 @@ mod debugger;
 mod files;
 mod findings;
 mod sentences;
+mod shrink;
 mod slips;
 mod suspects;
 mod traces;
@@ -16,19 +17,18 @@ use std::time::{Duration, Instant};
 pub use debugger::Debugger;
 pub use files::of as stray_files;
 use knight_gen::{Hint, Observed};
+pub use shrink::all_wanted;
 
 use crate::compare::only_blanks_differ;
-use crate::error::Result;
 use crate::evaluate::{
     Checker, Failure, Find, InputValidators, Judged, Measurement, Outcome, Reference,
     SolutionRunner, Sweep,
 };
-use crate::run::Line;
+use crate::run::{Line, search_again_if_withdrawn};
 use crate::sandbox::Concurrency;
 use crate::task::{Task, Test};
 use crate::verdict::Verdict;
 
-const SHRINK_BUDGET: Duration = Duration::from_secs(4);
 const HINT_BUDGET: Duration = Duration::from_secs(15);
 const CONFIRMING_RUNS: usize = 3;
 const MAX_PROBE_BYTES: usize = 1 << 20;
@@ -56,47 +56,22 @@ impl Explainer<'_> {
         }
     }
 
-    /// The smallest valid test found from `test` that `fails`, with the same settings.
-    pub fn shrink(&self, test: &Test, mut fails: impl FnMut(&Test) -> Result<bool>) -> Test {
-        let mut smallest = test.clone();
-        let (Some(shrinker), Some(reference)) = (&self.task.shrinker, self.reference) else {
-            return smallest;
-        };
-        let started = Instant::now();
-        shrinker.shrink(&test.input, &mut |input| {
-            if started.elapsed() >= SHRINK_BUDGET {
-                return None;
-            }
-            let unanswered = Test::new(String::new(), input.to_vec(), Vec::new(), &test.settings);
-            if self.validators.fault(&unanswered).ok()?.is_some() {
-                return Some(false);
-            }
-            let candidate =
-                reference.test_on(test.name.clone(), unanswered.input, &test.settings).ok()?;
-            let is_failing = fails(&candidate).ok()?;
-            if is_failing {
-                smallest = candidate;
-            }
-            Some(is_failing)
-        });
-        smallest
-    }
-
     fn explain(&self, solution: &SolutionRunner, find: Find) -> Option<Failure> {
-        let Find { test: found, mut outcome, .. } = find;
+        let Find { test: found, outcome, .. } = find;
         let verdict = outcome.verdict();
         // Each further time-out would cost seconds, and a smaller input seldom times out.
         let is_slow = verdict == Verdict::TLE;
-        let shown = match is_slow {
-            true => found.clone(),
-            false => self.shrink(&found, |candidate| {
-                let tried = solution.judge(candidate, Concurrency::Shared)?;
-                let fails_alike = tried.verdict() == verdict;
-                if fails_alike {
-                    outcome = tried;
-                }
-                Ok(fails_alike)
-            }),
+        // A warm run says little about the limits.
+        let searcher = if matches!(verdict, Verdict::WA | Verdict::RE) {
+            solution.warm()
+        } else {
+            solution.clone()
+        };
+        let shrunk =
+            (!is_slow).then(|| self.shrink(&found, &[searcher], &|tried| tried == verdict));
+        let (shown, outcome) = match shrunk.flatten() {
+            Some((test, mut outcomes)) => (test, outcomes.pop()?),
+            None => (found.clone(), outcome),
         };
         // A program that reads nothing does what it likes, and the cause is known.
         let reads_nothing = !files::of(&solution.info, &shown, &outcome).is_empty();
@@ -119,18 +94,21 @@ impl Explainer<'_> {
         {
             return None;
         }
-        let started = Instant::now();
-        self.task.hinter.as_ref()?.hint(&test.input, &mut |input| {
-            if started.elapsed() >= HINT_BUDGET {
-                return Observed::Other;
-            }
-            let Ok(mut probe) = solution.probe(input, test) else { return Observed::Other };
-            probe.output.truncate(MAX_PROBE_BYTES);
-            match probe.verdict() {
-                Verdict::AC => Observed::Output(probe.output),
-                Verdict::RE => Observed::Crash,
-                _ => Observed::Other,
-            }
+        let (hinter, solution) = (self.task.hinter.as_ref()?, solution.warm());
+        search_again_if_withdrawn(solution.runner.trust().as_slice(), |is_withdrawn| {
+            let started = Instant::now();
+            hinter.hint(&test.input, &mut |input| {
+                if started.elapsed() >= HINT_BUDGET || is_withdrawn() {
+                    return Observed::Other;
+                }
+                let Ok(mut probe) = solution.probe(input, test) else { return Observed::Other };
+                probe.output.truncate(MAX_PROBE_BYTES);
+                match probe.verdict() {
+                    Verdict::AC => Observed::Output(probe.output),
+                    Verdict::RE => Observed::Crash,
+                    _ => Observed::Other,
+                }
+            })
         })
     }
 }

@@ -21,7 +21,7 @@ use rustix::termios::{InputModes, LocalModes, OptionalActions, OutputModes, tcge
 use super::Execution;
 use crate::build::Program;
 use crate::error::Result;
-use crate::sandbox::{JobLimits, Run, Sandbox, input_file};
+use crate::sandbox::{InputFile, JobLimits, Run, Sandbox};
 
 const MAX_KEPT_INPUT: u64 = MAX_TEST_MIB << 20;
 const CHUNK_BYTES: usize = 64 << 10;
@@ -99,7 +99,7 @@ fn start_input(kept: &KeptInput, terminals: &mut Vec<PathBuf>) -> io::Result<Own
         let mut saved = Vec::new();
         own.read_to_end(&mut saved)?;
         let input = if is_clean(&saved) { saved } else { cleaned(&saved) };
-        let file = input_file(&input)?;
+        let file = InputFile::holding(&input)?.reader()?;
         *kept.lock().unwrap() = Some(input);
         return Ok(file.into());
     }

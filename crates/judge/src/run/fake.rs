@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use super::{Execution, Helper, Invocation, Runner};
 use crate::error::Result;
-use crate::sandbox::{End, Facts};
+use crate::sandbox::{End, Facts, Run};
 
 impl<F: Fn(&Invocation) -> Result<Execution> + Sync> Runner for F {
     fn run(&self, call: &Invocation) -> Result<Execution> {
@@ -31,11 +31,5 @@ pub fn exits(code: i32, output: impl Into<Vec<u8>>) -> Execution {
         left_input_unread: false,
         calls: None,
     };
-    Execution {
-        facts,
-        output: output.into(),
-        inherited_limit: None,
-        partner: None,
-        dialogue: Vec::new(),
-    }
+    Run { facts, output: output.into() }.into()
 }

@@ -79,7 +79,7 @@ impl Runner for FreshRunner<'_> {
         let files = given.or(program.has_own_files.then(|| program.folder())).map(Path::to_owned);
         let usual = || program.access.clone();
         let mut wider = None;
-        if let Some(Folders { readable, writable }) = call.folders {
+        if let Some(Folders { readable, writable, .. }) = call.folders {
             (job.folder, job.working_files) = (Some(writable.to_owned()), files);
             wider = Some(usual().reading([readable]).writing([writable]));
         } else if call.working.is_read_only && sandbox.contained {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use knight_gen::support::files::MAX_TEST_MIB;
 use knight_gen::support::terminal::{printable, shown};
 
-use super::{Execution, Folders, FreshRunner, Invocation, Runner, WorkingFolder};
+use super::{Execution, Folders, Invocation, Runner, Start, WarmRunner, WorkingFolder};
 use crate::build::{Builder, Built, Profile, Reach, SourceTree};
 use crate::error::{Error, Result};
 use crate::sandbox::{Concurrency, JobLimits, Stop};
@@ -49,7 +49,7 @@ impl<'a> Helper<'a> {
                 path: tree.path.clone(),
                 identity: program.info.identity.clone(),
                 is_muted: tree.reach == Reach::Beyond,
-                runner: Box::new(FreshRunner { sandbox: &builder.sandbox, program }),
+                runner: WarmRunner::or_fresh(builder, program),
             }),
             Built::Rejected(errors) => {
                 let start: Vec<_> = errors.messages.lines().take(SHOWN_ERROR_LINES).collect();
@@ -63,8 +63,9 @@ impl<'a> Helper<'a> {
         arguments: &[String],
         input: &[u8],
         folders: Option<Folders>,
+        start: Start,
     ) -> Result<Execution> {
-        self.runner.run(&Self::invocation(arguments, input, folders))
+        self.runner.run(&Invocation { start, ..Self::invocation(arguments, input, folders) })
     }
 
     /// How it came to a bad end, for an error's message.
@@ -87,7 +88,7 @@ impl<'a> Helper<'a> {
         if self.is_muted && !words.is_empty() { WITHHELD } else { words }
     }
 
-    /// A run under a helper's limits.
+    /// A fresh run under a helper's limits.
     pub fn invocation<'b>(
         arguments: &'b [String],
         input: &'b [u8],
@@ -102,6 +103,7 @@ impl<'a> Helper<'a> {
             working,
             folders,
             partner: None,
+            start: Start::Fresh,
         }
     }
 }

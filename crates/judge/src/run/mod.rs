@@ -6,6 +6,8 @@ pub mod fake;
 mod fresh;
 mod helper;
 mod pool;
+mod trust;
+mod warm;
 
 use std::path::{Path, PathBuf};
 
@@ -13,6 +15,8 @@ pub use attended::Attended;
 pub use fresh::{FreshRunner, Prepared};
 pub use helper::{HELPER_TIME, Helper, RIGHT_SOLUTION_TIME, WITHHELD, quoted_start};
 pub use pool::JobPool;
+pub use trust::{Trust, search_again_if_withdrawn};
+pub use warm::WarmRunner;
 
 use crate::error::{Result, fail};
 use crate::sandbox::{Concurrency, End, Facts, Job, JobLimits, Run, inherited_cause};
@@ -29,6 +33,11 @@ pub trait Runner: Sync {
     fn attend(&self, _limits: JobLimits) -> Result<Attended> {
         fail!("this program cannot talk with a user")
     }
+
+    /// If it can make warm runs.
+    fn trust(&self) -> Option<&Trust> {
+        None
+    }
 }
 
 /// What one run is given.
@@ -41,6 +50,27 @@ pub struct Invocation<'a> {
     pub folders: Option<Folders<'a>>,
     /// With one, the two programs read each other's output, and `input` is not used.
     pub partner: Option<Partner<'a>>,
+    pub start: Start,
+}
+
+/// Which processes will do for a run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Start {
+    /// Only a new one.
+    Fresh,
+    /// Also a copy of one in which none of the program's code has run, if the run has this end.
+    Forked(End),
+    /// For a search, any. With a `good_end`, only if the run has that one.
+    Warm {
+        good_end: Option<End>,
+        /// Its output may be random, as a generator's.
+        may_vary: bool,
+    },
+}
+
+impl Start {
+    /// For a search that confirms what it finds.
+    pub const ANY: Self = Self::Warm { good_end: None, may_vary: false };
 }
 
 #[derive(Clone, Copy)]
@@ -85,6 +115,8 @@ pub struct Folders<'a> {
     pub readable: &'a Path,
     /// Also the working folder.
     pub writable: &'a Path,
+    /// Holds both, and only such folders for this program. With one, `writable` starts empty.
+    pub scratch: Option<&'a Path>,
 }
 
 pub struct Execution {
@@ -94,12 +126,21 @@ pub struct Execution {
     pub inherited_limit: Option<&'static str>,
     pub partner: Option<Box<Execution>>,
     pub dialogue: Vec<Line>,
+    /// A server made it, so only its end and what it wrote are exact.
+    pub is_warm: bool,
+}
+
+impl From<Run> for Execution {
+    fn from(Run { facts, output }: Run) -> Self {
+        let (inherited_limit, partner, dialogue) = Default::default();
+        Self { facts, output, inherited_limit, partner, dialogue, is_warm: false }
+    }
 }
 
 impl Execution {
     fn of(job: &Job, Run { facts, output }: Run) -> Self {
         let inherited_limit = inherited_cause(job, &facts, &facts.stderr);
-        Self { facts, output, inherited_limit, partner: None, dialogue: Vec::new() }
+        Self { inherited_limit, ..Self::from(Run { facts, output }) }
     }
 
     /// For a run that failed: it is an error if the program may not be to blame.

@@ -43,8 +43,7 @@ pub struct WorkerSetup {
     pub keeps_tmp: bool,
 }
 
-/// Comes with standard input and output, a stream for errors if it is attended and, under
-/// containment, the Landlock ruleset.
+/// Comes with the streams that its [`Company`] gives and, under containment, the Landlock ruleset.
 #[derive(Serialize, Deserialize)]
 pub struct Request<'a> {
     pub job: Cow<'a, Job>,
@@ -60,6 +59,26 @@ pub enum Company {
     Group,
     /// A user, who may take any time to type, and sees standard error as it comes.
     User,
+    /// The judge, which asks the program for one run after another, and times each itself. It has
+    /// standard error too, and a socket as descriptor 3.
+    Client {
+        /// The program's first thread may start a process for each run.
+        allows_forks: bool,
+    },
+}
+
+impl Company {
+    pub fn streams(self) -> usize {
+        match self {
+            Self::Judge | Self::Group => 2,
+            Self::User => 3,
+            Self::Client { .. } => 4,
+        }
+    }
+
+    pub fn allows_forks(self) -> bool {
+        self == Self::Client { allows_forks: true }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -85,13 +104,13 @@ pub enum Reply {
     Failed(String),
 }
 
-/// Lines of JSON over a socket, each with up to four file descriptors.
+/// Lines of JSON over a socket, each with up to five file descriptors.
 pub struct Channel {
     socket: UnixStream,
     unread: Vec<u8>,
 }
 
-const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(4));
+const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(5));
 
 impl Channel {
     pub fn new(socket: UnixStream) -> Self {

@@ -55,7 +55,7 @@ struct Group<'a> {
     all: Vec<Started>,
 }
 
-/// Runs each member on the worker with the same number.
+/// Runs each member on the worker with the same number, which holds its input.
 pub fn run(members: &[Member], workers: &mut [WorkerHandle]) -> Result<(Vec<Run>, Transcript)> {
     let mut relay = Relay::default();
     let all = start(members, workers, &mut relay)?;
@@ -97,7 +97,7 @@ fn start(
     }
     for (number, member) in members.iter().enumerate() {
         inputs.push(match member.input {
-            Stdin::Bytes(bytes) => kernel::input_file(bytes)?.into(),
+            Stdin::Bytes(_) => workers[number].input.reader()?.into(),
             Stdin::OutputOf(other) | Stdin::RecordedOutputOf(other) => {
                 let mut pipe = all[other].pipe.take().context("it has no output")?;
                 if let Stdin::RecordedOutputOf(_) = member.input {

@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
 
 use super::channel::{Channel, Company, Order, Reply, Request, WorkerSetup};
-use super::{Facts, Job, Rules, worker};
+use super::{Facts, InputFile, Job, Rules, worker};
 
 pub struct WorkerHandle {
     process: Child,
@@ -20,8 +20,11 @@ pub struct WorkerHandle {
     used_folder: bool,
     /// The process group of a running program that could outlive the worker.
     group: Option<Pid>,
+    /// It has a job, and has not told of its end.
+    pub is_busy: bool,
     pub keeps_tmp: bool,
-    _private: TempDir,
+    pub private: TempDir,
+    pub input: InputFile,
 }
 
 pub enum News {
@@ -37,7 +40,7 @@ impl WorkerHandle {
         private: TempDir,
         alarm: &UnixStream,
     ) -> Result<Self> {
-        let (ours, theirs) = UnixStream::pair()?;
+        let ((ours, theirs), input) = (UnixStream::pair()?, InputFile::holding(&[])?);
         let process = Command::new(program)
             .arg0(worker::NAME)
             .env_clear()
@@ -52,8 +55,10 @@ impl WorkerHandle {
             channel: Channel::new(ours),
             used_folder: false,
             group: None,
+            is_busy: false,
             keeps_tmp: setup.keeps_tmp,
-            _private: private,
+            private,
+            input,
         };
         worker.channel.send(setup, &[])?;
         match worker.reply()? {
@@ -82,6 +87,7 @@ impl WorkerHandle {
         let mut handed: Vec<_> = streams.iter().map(AsFd::as_fd).collect();
         handed.extend(rules.ruleset.as_ref().map(AsFd::as_fd));
         let (job, grants) = (Cow::Borrowed(job), Cow::Borrowed(&rules.grants));
+        self.is_busy = true;
         Ok(self.channel.send(&Order::Run(Box::new(Request { job, grants, company })), &handed)?)
     }
 
@@ -99,11 +105,11 @@ impl WorkerHandle {
         loop {
             match self.reply()? {
                 Reply::Finished { facts, used_folder } => {
-                    (self.used_folder, self.group) = (used_folder, None);
+                    (self.used_folder, self.group, self.is_busy) = (used_folder, None, false);
                     return Ok(News::Ended(facts));
                 }
                 Reply::Failed(reason) => {
-                    self.group = None;
+                    (self.group, self.is_busy) = (None, false);
                     bail!(reason);
                 }
                 Reply::Started(pid) => self.group = Pid::from_raw(pid),

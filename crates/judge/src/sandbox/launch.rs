@@ -1,7 +1,7 @@
 //! How a program is started, and starting it with limits only, on any Unix.
 
 use std::io;
-use std::os::fd::BorrowedFd;
+use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
@@ -78,6 +78,8 @@ pub struct Launch<'a> {
     pub job: &'a Job,
     pub private: &'a Path,
     pub streams: [BorrowedFd<'a>; 3],
+    /// Becomes descriptor 3.
+    pub socket: Option<BorrowedFd<'a>>,
 }
 
 impl Launch<'_> {
@@ -105,9 +107,14 @@ impl Launch<'_> {
         command.stdin(stdin.try_clone_to_owned()?);
         command.stdout(stdout.try_clone_to_owned()?);
         command.stderr(stderr.try_clone_to_owned()?);
-        let rlimits = Rlimits::of(self.job);
+        let (rlimits, socket) = (Rlimits::of(self.job), self.socket.map(|fd| fd.as_raw_fd()));
         // SAFETY: between fork and exec the closure makes system calls and nothing else.
-        unsafe { command.pre_exec(move || rlimits.apply()) };
+        unsafe {
+            command.pre_exec(move || match socket.map(|socket| libc::dup2(socket, 3)) {
+                Some(-1) => Err(io::Error::last_os_error()),
+                _ => rlimits.apply(),
+            })
+        };
         Ok(Pid::from_child(&command.spawn()?))
     }
 }

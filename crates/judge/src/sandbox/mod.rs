@@ -8,13 +8,16 @@ mod access;
 mod channel;
 mod group;
 mod handle;
+mod input_file;
 mod job;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "other_unix.rs")]
 mod kernel;
 mod launch;
 mod meter;
+mod private_folder;
 mod relay;
+mod server;
 mod stderr;
 mod ulimits;
 mod usage;
@@ -33,9 +36,10 @@ use access::Grants;
 use channel::{Company, Containment, WorkerSetup};
 pub use group::{Member, Run, Stdin};
 use handle::{News, WorkerHandle};
+pub use input_file::InputFile;
 pub use job::{End, Facts, Job, JobLimits, PRIVATE_MIB, Refusal, Stop};
-pub use kernel::input_file;
 pub use relay::Transcript;
+pub use server::{Server, ServerCall};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tempfile::TempDir;
 pub use ulimits::{inherited_cause, inherited_limits};
@@ -166,14 +170,10 @@ impl Sandbox {
         concurrency: Concurrency,
     ) -> Result<(Vec<Run>, Transcript)> {
         self.catch_interrupts()?;
-        let _locks = match concurrency {
-            Concurrency::Shared => (Some(self.exclusive.read()), None),
-            Concurrency::Alone => (None, Some(self.exclusive.write())),
-        };
         // If someone kills a worker or its program, that is no fault of the program.
-        let mut runs = self.attempt(members);
+        let mut runs = self.attempt(members, concurrency);
         if runs.is_err() {
-            runs = self.attempt(members);
+            runs = self.attempt(members, concurrency);
         }
         if runs.is_err() {
             self.check_interrupted()?;
@@ -194,6 +194,26 @@ impl Sandbox {
                 return Ok(*facts);
             }
         }
+    }
+
+    /// Starts `job` to serve many runs, where the worker can tell a run from its server.
+    pub fn start_server(&self, job: &Job, rules: &Rules, allows_forks: bool) -> Result<Server> {
+        if self.containment == Containment::Namespace {
+            fail!("a server needs a worker that supervises it");
+        }
+        self.catch_interrupts()?;
+        self.check_interrupted()?;
+        Ok(Server::start(self.take_worker(rules)?, job, rules, allows_forks)?)
+    }
+
+    /// One run by `server`. After an error, that is of no more use.
+    pub fn serve(
+        &self,
+        server: &mut Server,
+        call: &ServerCall,
+        concurrency: Concurrency,
+    ) -> Result<Run> {
+        Ok(self.in_turn(concurrency, || server.run(call))?)
     }
 
     /// From the first run on, Ctrl-C ends the runs and lets the report be written.
@@ -218,13 +238,29 @@ impl Sandbox {
         if self.interrupted.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
     }
 
-    fn attempt(&self, members: &[Member]) -> Result<(Vec<Run>, Transcript)> {
+    fn in_turn<T>(&self, concurrency: Concurrency, run: impl FnOnce() -> T) -> T {
+        let _locks = match concurrency {
+            Concurrency::Shared => (Some(self.exclusive.read()), None),
+            Concurrency::Alone => (None, Some(self.exclusive.write())),
+        };
+        run()
+    }
+
+    fn attempt(
+        &self,
+        members: &[Member],
+        concurrency: Concurrency,
+    ) -> Result<(Vec<Run>, Transcript)> {
         self.check_interrupted()?;
         let mut workers = Vec::new();
         for member in members {
-            workers.push(self.take_worker(member.rules)?);
+            let worker = self.take_worker(member.rules)?;
+            if let Stdin::Bytes(bytes) = member.input {
+                worker.input.fill(bytes)?;
+            }
+            workers.push(worker);
         }
-        let (runs, transcript) = group::run(members, &mut workers)?;
+        let (runs, transcript) = self.in_turn(concurrency, || group::run(members, &mut workers))?;
         workers.retain(WorkerHandle::is_fresh);
         self.idle.lock().unwrap().extend(workers);
         for (member, Run { facts, .. }) in members.iter().zip(&runs) {

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{BorrowedFd, OwnedFd};
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -26,10 +25,12 @@ pub fn output_pipe() -> io::Result<(PipeReader, PipeWriter)> {
     io::pipe()
 }
 
-pub fn input_file(input: &[u8]) -> io::Result<File> {
-    let file = tempfile::tempfile()?;
-    file.write_all_at(input, 0)?;
-    Ok(file)
+pub fn memory_file() -> io::Result<File> {
+    tempfile::tempfile()
+}
+
+pub fn reopen(file: &File) -> io::Result<File> {
+    file.try_clone()
 }
 
 pub enum Jail {}

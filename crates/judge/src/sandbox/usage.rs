@@ -35,11 +35,30 @@ fn children(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-/// The `/proc` folder of the program `pid`; with `whole_group`, of each process in its group.
-fn processes(pid: Pid, whole_group: bool) -> Vec<PathBuf> {
+/// Which other processes a program can have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Family {
+    None,
+    /// Those that its first thread has started.
+    Children,
+    Group,
+}
+
+/// The `/proc` folders of the program `pid` and its family.
+fn processes(pid: Pid, family: Family) -> Vec<PathBuf> {
     let group = pid.as_raw_pid().to_string();
-    if !whole_group {
-        return vec![Path::new("/proc").join(group)];
+    let others = match family {
+        Family::None => Some(String::new()),
+        // Not every kernel has this file.
+        Family::Children => read_lossy(format!("/proc/{group}/task/{group}/children").into()),
+        Family::Group => None,
+    };
+    if let Some(others) = others {
+        return others
+            .split_whitespace()
+            .chain([&*group])
+            .map(|one| Path::new("/proc").join(one))
+            .collect();
     }
     let is_member = |path: &PathBuf| {
         path.file_name().is_some_and(|name| name.as_encoded_bytes()[0].is_ascii_digit())
@@ -50,9 +69,9 @@ fn processes(pid: Pid, whole_group: bool) -> Vec<PathBuf> {
 
 /// If a thread is blocked on a stream and none is awake, how often such threads have been woken.
 /// So two equal results show that nothing has come or gone between them.
-pub fn blocked_on_streams(pid: Pid, whole_group: bool) -> Option<u64> {
+pub fn blocked_on_streams(pid: Pid, family: Family) -> Option<u64> {
     let mut wakings = None;
-    for process in processes(pid, whole_group) {
+    for process in processes(pid, family) {
         for thread in children(process.join("task")) {
             let call = read_lossy(thread.join("syscall")).unwrap_or_default();
             if call.starts_with("running") {
@@ -91,12 +110,17 @@ pub fn has_closed_output(pid: Pid) -> bool {
     fs::symlink_metadata(format!("/proc/{}/fd/1", pid.as_raw_pid())).is_err()
 }
 
-/// The usage of the program `pid`; with `whole_group`, of all processes in its group. No shared
-/// mapping that it made is larger than `shared_kib`.
-pub fn sample(pid: Pid, whole_group: bool, shared_kib: u64) -> Usage {
+/// The process that `thread` belongs to.
+#[cfg(target_os = "linux")]
+pub fn process_of(thread: u32) -> Option<u32> {
+    figure(&read_lossy(format!("/proc/{thread}/status").into())?, "\nTgid:")?.try_into().ok()
+}
+
+/// The usage of the program `pid` and its family. No shared mapping that it made is larger than
+/// `shared_kib`.
+pub fn sample(pid: Pid, family: Family, shared_kib: u64) -> Usage {
     let mut total = Usage::default();
-    for usage in processes(pid, whole_group).iter().filter_map(|one| process_usage(one, shared_kib))
-    {
+    for usage in processes(pid, family).iter().filter_map(|one| process_usage(one, shared_kib)) {
         total.cpu += usage.cpu;
         total.memory_kib += usage.memory_kib;
         total.unmapped_kib += usage.unmapped_kib;

@@ -14,13 +14,14 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use super::channel::{Channel, Company, Order, Reply, Request};
 use super::kernel::Supervisor;
 use super::meter::Meter;
+use super::private_folder::PrivateFolder;
 use super::stderr::StderrTail;
-use super::worker::PrivateFolder;
+use super::usage::Family;
 use super::{Facts, PRIVATE_MIB, Stop, usage};
 
 const TICK: Duration = Duration::from_millis(10);
-/// Watching a whole process group means reading all of `/proc`.
-const FORKING_TICK: Duration = Duration::from_millis(50);
+/// Watching a whole process group means reading all of `/proc`, and many servers may be idle at once.
+const SLOW_TICK: Duration = Duration::from_millis(50);
 /// A program that is blocked on a stream for this many looks in a row may be in a deadlock.
 const BLOCKED_LOOKS: u32 = 10;
 /// A member's waits are free up to this beside its wall limit. Otherwise an endless dialogue with
@@ -32,13 +33,13 @@ const MAX_FOLDER_BYTES: u64 = 512 << 20;
 pub struct Running {
     pub pid: Pid,
     pub started: Instant,
-    pub may_have_children: bool,
+    pub family: Family,
     pub reaped: bool,
 }
 
 impl Running {
     fn kill(&self) {
-        if self.may_have_children {
+        if self.family != Family::None {
             let _ = kill_process_group(self.pid, Signal::KILL);
         }
         if !self.reaped {
@@ -94,7 +95,8 @@ struct Events {
 
 impl Watch<'_> {
     pub fn until_the_end(mut self) -> Result<Facts> {
-        let tick = if self.request.job.forks { FORKING_TICK } else { TICK };
+        let is_server = matches!(self.request.company, Company::Client { .. });
+        let tick = if self.request.job.forks || is_server { SLOW_TICK } else { TICK };
         let (mut tail, mut meter) =
             (StderrTail::copying_to(self.shown_errors.take()), Meter::new(self.request.job.limits));
         let (mut stopped, mut last_look) = (None, self.running.started);
@@ -182,12 +184,16 @@ impl Watch<'_> {
     fn look(&mut self, meter: &mut Meter, interval: Duration) -> Result<Option<Stop>> {
         let shared_kib = self.supervisor.as_ref().map_or(u64::MAX, Supervisor::shared_kib);
         let output = self.stdout.as_ref().map_or(Ok(OutputState::Open), output_state)?;
-        let mut using = usage::sample(self.running.pid, self.running.may_have_children, shared_kib);
+        let mut using = usage::sample(self.running.pid, self.running.family, shared_kib);
         // Waiting for another member, the judge or a user is not the program's doing.
         let mut elapsed = self.running.started.elapsed();
         using.is_awake |= match self.request.company {
             Company::Group => self.look_at_streams(interval)?,
             Company::Judge => output == OutputState::Full,
+            Company::Client { .. } => {
+                elapsed = Duration::ZERO;
+                true
+            }
             Company::User => {
                 elapsed = Duration::ZERO;
                 output == OutputState::Full || events_now(self.stdin, PollFlags::IN)?.is_empty()
@@ -202,7 +208,7 @@ impl Watch<'_> {
     }
 
     fn blocked(&self) -> Option<u64> {
-        usage::blocked_on_streams(self.running.pid, self.running.may_have_children)
+        usage::blocked_on_streams(self.running.pid, self.running.family)
     }
 
     /// Whether the program waits on a stream at no cost. If a wait lasts, the judge hears of it.

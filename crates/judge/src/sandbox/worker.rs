@@ -1,21 +1,20 @@
 //! The worker process: starts one program at a time, and has it watched to its end.
 
-use std::fs::{File, FileTimes};
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
-use std::time::{Instant, SystemTime};
+use std::time::Instant;
 
 use anyhow::{Result, bail};
 
-use super::channel::{Channel, Company, Containment, Order, Reply, Request, WorkerSetup};
+use super::channel::{Channel, Containment, Order, Reply, Request, WorkerSetup};
 use super::kernel::Jail;
 use super::launch::{Launch, forbid_core_dumps};
+use super::private_folder::PrivateFolder;
 use super::watch::{Running, Seen, Watch};
 use super::working_files::{copy_contents, send_output};
-use super::{Facts, usage};
+use super::{Facts, usage::Family};
 
 /// The name under which the judge starts itself as a worker.
 pub const NAME: &str = "knight-worker";
@@ -26,28 +25,6 @@ struct Worker {
     private: PrivateFolder,
     /// Readable when a child has ended.
     child_ended: UnixStream,
-}
-
-pub(super) struct PrivateFolder {
-    path: PathBuf,
-    /// Its dates stay at zero until a program uses it.
-    handle: File,
-}
-
-impl PrivateFolder {
-    fn open(path: PathBuf) -> io::Result<Self> {
-        let (handle, zero) = (File::open(&path)?, SystemTime::UNIX_EPOCH);
-        handle.set_times(FileTimes::new().set_accessed(zero).set_modified(zero))?;
-        Ok(Self { path, handle })
-    }
-
-    fn is_used(&self) -> bool {
-        !self.handle.metadata().is_ok_and(|folder| folder.mtime() == 0 && folder.atime() == 0)
-    }
-
-    pub fn bytes(&self) -> u64 {
-        if self.is_used() { usage::disk_usage(&self.path) } else { 0 }
-    }
 }
 
 /// Serves the judge on standard input, until it leaves or standard output becomes readable.
@@ -69,6 +46,7 @@ pub fn main() -> Result<()> {
         },
     };
     let private = PrivateFolder::open(setup.private)?;
+    private.mark_unused()?;
     channel.send(&Reply::Ready, &[])?;
 
     let mut worker = Worker { channel, jail, private, child_ended };
@@ -89,12 +67,19 @@ pub fn main() -> Result<()> {
 impl Worker {
     fn run(&mut self, request: &Request, mut files: Vec<OwnedFd>) -> Result<Facts> {
         let Self { channel, jail, private, child_ended } = self;
-        let is_attended = request.company == Company::User && files.len() > 2;
-        let shown_errors = is_attended.then(|| File::from(files.remove(2)));
-        let [stdin, stdout, ruleset @ ..] = &files[..] else { bail!("too few file descriptors") };
+        let Some(([stdin, stdout, others @ ..], ruleset)) =
+            files.split_at_checked(request.company.streams())
+        else {
+            bail!("too few file descriptors")
+        };
         let job = &*request.job;
-        let (errors, stderr) = io::pipe()?;
-        let stderr = if job.builds { stdout.as_fd() } else { stderr.as_fd() };
+        let (errors, own_stderr) = io::pipe()?;
+        let (stderr, socket, shown_errors) = match others {
+            [stderr, socket] => (stderr.as_fd(), Some(socket.as_fd()), None),
+            [shown] => (own_stderr.as_fd(), None, Some(File::from(shown.try_clone()?))),
+            _ if job.builds => (stdout.as_fd(), None, None),
+            _ => (own_stderr.as_fd(), None, None),
+        };
         let mut streams = [stdin.as_fd(), stdout.as_fd(), stderr];
         let (nowhere, mut output) =
             (job.output_file.as_ref().map(|_| discard()).transpose()?, None);
@@ -105,7 +90,7 @@ impl Worker {
                 stdout.try_clone()?,
             ));
         }
-        let launch = Launch { job, private: &private.path, streams };
+        let launch = Launch { job, private: &private.path, streams, socket };
         if let Some(files) = &job.working_files {
             copy_contents(files, launch.folder())?;
         }
@@ -115,9 +100,13 @@ impl Worker {
             (Some(jail), [ruleset]) => jail.launch(&launch, &request.grants, ruleset.as_fd())?,
             (Some(_), _) => bail!("too few file descriptors"),
         };
-        let running =
-            Running { pid, started, may_have_children: job.forks || jail.is_none(), reaped: false };
-        if running.may_have_children {
+        let family = match request.company.allows_forks() {
+            _ if job.forks || jail.is_none() => Family::Group,
+            true => Family::Children,
+            false => Family::None,
+        };
+        let running = Running { pid, started, family, reaped: false };
+        if family != Family::None {
             channel.send(&Reply::Started(pid.as_raw_pid()), &[])?;
         }
         let supervisor =

@@ -4,7 +4,7 @@ use knight_core::Mode;
 
 use crate::error::{Error, Result, refuse};
 use crate::evaluate::{Evaluator, Reference};
-use crate::run::Helper;
+use crate::run::{Helper, Start, Trust};
 use crate::sandbox::End;
 use crate::task::{CaseMaker, CheckerSource, Task, Test};
 
@@ -51,6 +51,14 @@ impl<'a> Cases<'a> {
         Ok(Self { task, inputs, reference })
     }
 
+    pub fn trusts(&self) -> impl Iterator<Item = &Trust> {
+        let of_generator = match &self.inputs {
+            InputSource::InProcess(_) => None,
+            InputSource::Program(generator) => generator.runner.trust(),
+        };
+        of_generator.into_iter().chain(self.reference.as_ref().and_then(Reference::trust))
+    }
+
     fn arguments(&self, seed: u64) -> Vec<String> {
         let (words, seed) = (&self.task.generator_arguments, seed.to_string());
         let first = words.iter().all(|word| !word.contains(SEED)).then(|| seed.clone());
@@ -66,7 +74,8 @@ impl<'a> Cases<'a> {
         let seed = seed.wrapping_add(index as u64);
         let failed =
             |how: String| Error::BadCall(format!("the generator failed with seed {seed}: {how}"));
-        let run = generator.run(&self.arguments(seed), &[], None)?;
+        let start = Start::Warm { good_end: Some(End::Exited(0)), may_vary: true };
+        let run = generator.run(&self.arguments(seed), &[], None, start)?;
         if run.facts.end != End::Exited(0) {
             return Err(failed(generator.ending(&run)));
         }

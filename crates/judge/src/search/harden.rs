@@ -8,8 +8,7 @@ use knight_gen::support::terminal::shown;
 use crate::build::{Built, SourceTree};
 use crate::error::{Result, fail};
 use crate::evaluate::{Evaluator, Inputs, SolutionRunner, SweepPlan, sweep};
-use crate::explain::Explainer;
-use crate::sandbox::Concurrency;
+use crate::explain::{Explainer, all_wanted};
 use crate::task::Test;
 use crate::verdict::Verdict;
 
@@ -29,12 +28,13 @@ pub fn fewest_tests(
         for solution in part {
             solutions.push(prepare(evaluator, broken[solution])?);
         }
-        let (test, catches_part) = (&candidates[number], |test: &Test| fails_all(&solutions, test));
-        chosen.push(if catches_part(test)? {
-            explainer.shrink(test, catches_part)
-        } else {
-            test.clone()
-        });
+        // Shrinking does not chase time-outs, so one of those does not count.
+        let (test, is_wanted) =
+            (&candidates[number], &|verdict| !matches!(verdict, Verdict::AC | Verdict::TLE));
+        let searchers: Vec<_> = solutions.iter().map(SolutionRunner::warm).collect();
+        let shrunk = all_wanted(&solutions, test, is_wanted)?
+            .and_then(|_| explainer.shrink(test, &searchers, is_wanted));
+        chosen.push(shrunk.map_or_else(|| test.clone(), |(test, _)| test));
     }
     let caught = catches(evaluator, broken, &chosen)?;
     Ok(chosen.into_iter().zip(caught).collect())
@@ -68,17 +68,4 @@ fn catches(
         (0..runs.len()).filter(|&one| runs[one][test].verdict != Verdict::AC).collect()
     };
     Ok((0..tests.len()).map(caught).collect())
-}
-
-/// Shrinking does not chase time-outs, so one of those does not count.
-fn fails_all(solutions: &[SolutionRunner], test: &Test) -> Result<bool> {
-    for solution in solutions {
-        if matches!(
-            solution.judge(test, Concurrency::Shared)?.verdict(),
-            Verdict::AC | Verdict::TLE
-        ) {
-            return Ok(false);
-        }
-    }
-    Ok(true)
 }

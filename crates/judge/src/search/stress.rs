@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::Cases;
 use crate::error::{Result, refuse};
-use crate::evaluate::{Evaluator, Find, Inputs, SolutionRunner, Sweep, SweepPlan, sweep};
+use crate::evaluate::{Evaluator, Find, Inputs, Outcome, SolutionRunner, Sweep, SweepPlan, sweep};
+use crate::run::search_again_if_withdrawn;
 use crate::sandbox::Concurrency;
 use crate::task::Test;
 use crate::verdict::Verdict;
@@ -31,19 +32,33 @@ impl StressSearch<'_> {
         on_case: &(dyn Fn(usize, &Test) + Sync),
         on_run: &(dyn Fn() + Sync),
     ) -> Result<Sweep> {
-        let started = Instant::now();
-        let make = |index| {
-            if index > 0 && self.budget.is_some_and(|budget| started.elapsed() >= budget) {
-                return Ok(None);
+        let (started, solution) = (Instant::now(), &solution.warm());
+        let trusts: Vec<_> = self.cases.trusts().chain(solution.runner.trust()).collect();
+        // A sure find stands, if a search that starts again runs out of time before it.
+        let mut with_find = None;
+        let clean = search_again_if_withdrawn(&trusts, |is_withdrawn| {
+            let make = |index| {
+                let is_late = self.budget.is_some_and(|budget| started.elapsed() >= budget);
+                if index > 0 && (is_late || is_withdrawn()) {
+                    return Ok(None);
+                }
+                let (name, input) = self.cases.input(self.seed, index)?;
+                let test = self.cases.answered(name, input)?;
+                on_case(index, &test);
+                Ok(Some(test))
+            };
+            let inputs = Inputs::New(self.max_cases.unwrap_or(usize::MAX), &make);
+            let mut sweep =
+                sweep(solution, self.evaluator.pool, &SweepPlan::until_a_failure(inputs, on_run))?;
+            if let Some(Find { index, test, outcome }) = sweep.find.take()
+                && let Some(outcome) = self.confirmed(solution, &test, outcome)?
+            {
+                let find = Some(Find { index, test, outcome });
+                with_find = Some(Sweep { find, runs: Vec::new(), score: None, ..sweep });
             }
-            let (name, input) = self.cases.input(self.seed, index)?;
-            let test = self.cases.answered(name, input)?;
-            on_case(index, &test);
-            Ok(Some(test))
-        };
-        let inputs = Inputs::New(self.max_cases.unwrap_or(usize::MAX), &make);
-        let plan = SweepPlan::until_a_failure(inputs, on_run);
-        let mut sweep = sweep(solution, self.evaluator.pool, &plan)?;
+            Result::Ok(sweep)
+        })?;
+        let mut sweep = with_find.unwrap_or(clean);
         if let Some(find) = &mut sweep.find {
             if let Some(fault) = self.evaluator.validators.fault(&find.test)? {
                 refuse!("the generator made an invalid input. {fault}");
@@ -56,8 +71,22 @@ impl StressSearch<'_> {
         Ok(sweep)
     }
 
+    /// The failure of a fresh run on `test`, if that fails too, against a fresh answer.
+    fn confirmed(
+        &self,
+        solution: &SolutionRunner,
+        test: &Test,
+        outcome: Outcome,
+    ) -> Result<Option<Outcome>> {
+        if !self.cases.reference.iter().all(|reference| reference.confirms(test)) {
+            return Ok(None);
+        }
+        Ok(Some(solution.confirmed(test, outcome)?).filter(|fresh| fresh.verdict() != Verdict::AC))
+    }
+
     fn shorten(&self, solution: &SolutionRunner, find: &mut Find) -> Result<()> {
         let started = Instant::now();
+        let verdict = find.outcome.verdict();
         for index in (find.index + 1..).take(FURTHER_CASES) {
             if started.elapsed() >= FURTHER_TIME {
                 break;
@@ -66,8 +95,10 @@ impl StressSearch<'_> {
             if input.len() < find.test.input.len() {
                 let test = self.cases.answered(name, input)?;
                 let outcome = solution.judge(&test, Concurrency::Shared)?;
-                if outcome.verdict() == find.outcome.verdict()
+                if outcome.verdict() == verdict
                     && self.evaluator.validators.fault(&test)?.is_none()
+                    && let Some(outcome) = self.confirmed(solution, &test, outcome)?
+                    && outcome.verdict() == verdict
                 {
                     (find.test, find.outcome) = (test, outcome);
                 }

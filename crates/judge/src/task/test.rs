@@ -29,13 +29,22 @@ pub struct Test {
     pub input: Vec<u8>,
     pub answer: Vec<u8>,
     pub settings: Arc<Settings>,
+    /// A warm run of the reference made the answer.
+    pub has_warm_answer: bool,
     /// Of the three fields above, which do not change once it has been asked for.
     digest: OnceLock<String>,
 }
 
 impl Test {
     pub fn new(name: String, input: Vec<u8>, answer: Vec<u8>, settings: &Arc<Settings>) -> Self {
-        Self { name, input, answer, settings: settings.clone(), digest: OnceLock::new() }
+        Self {
+            name,
+            input,
+            answer,
+            settings: settings.clone(),
+            has_warm_answer: false,
+            digest: OnceLock::new(),
+        }
     }
 
     /// The same only for tests that a solution and a checker cannot tell apart.

@@ -14,7 +14,6 @@ mod supervisor;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
-use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -23,7 +22,7 @@ use landlock::{
     ABI, Access as _, AccessFs, BitFlags, Ruleset, RulesetAttr, RulesetCreatedAttr,
     path_beneath_rules,
 };
-use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+use rustix::fs::{MemfdFlags, memfd_create};
 pub use supervisor::Supervisor;
 
 use super::Access;
@@ -83,14 +82,11 @@ pub fn output_pipe() -> io::Result<(PipeReader, PipeWriter)> {
     Ok(pipe)
 }
 
-/// A file and not a pipe, because programs open `/dev/stdin` by name, seek in it and map it.
-pub fn input_file(input: &[u8]) -> io::Result<File> {
-    let file = File::from(memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
-    file.write_all_at(input, 0)?;
-    fcntl_add_seals(
-        &file,
-        SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
-    )?;
-    // Before Linux 6.7, a sealed file can be mapped as shared only if it is open just for reading.
-    File::open(own_path(&file))
+pub fn memory_file() -> io::Result<File> {
+    Ok(memfd_create(c"input", MemfdFlags::CLOEXEC)?.into())
+}
+
+/// `file` again, only to read.
+pub fn reopen(file: &File) -> io::Result<File> {
+    File::open(own_path(file))
 }

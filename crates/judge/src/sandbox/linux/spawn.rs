@@ -30,7 +30,7 @@ pub struct SpawnPlan {
     argv: Vec<CString>,
     env: Vec<CString>,
     folder: CString,
-    streams: [RawFd; 3],
+    streams: Vec<RawFd>,
     ruleset: RawFd,
     rlimits: Rlimits,
     /// The filters for a run that no worker supervises.
@@ -59,7 +59,7 @@ impl SpawnPlan {
             argv: argv.collect::<Result<_, _>>()?,
             env: env.collect::<Result<_, _>>()?,
             folder: CString::new(launch.folder().as_os_str().as_bytes())?,
-            streams: launch.streams.map(|stream| stream.as_raw_fd()),
+            streams: launch.streams.iter().chain(&launch.socket).map(AsRawFd::as_raw_fd).collect(),
             ruleset: ruleset.as_raw_fd(),
             rlimits: Rlimits::of(launch.job),
             unsupervised,
@@ -108,7 +108,7 @@ fn become_program(child: &mut ChildState) -> io::Result<Infallible> {
     checked(unsafe { libc::syscall(libc::SYS_setpgid, 0, 0, child.secret) })?;
     // SAFETY: the plan keeps the path alive.
     checked(unsafe { libc::syscall(libc::SYS_chdir, plan.folder.as_ptr(), 0, child.secret) })?;
-    for (number, stream) in (0..).zip(plan.streams) {
+    for (number, &stream) in (0..).zip(&plan.streams) {
         // SAFETY: the child has a table of descriptors of its own.
         checked(unsafe { libc::dup2(stream, number) })?;
     }

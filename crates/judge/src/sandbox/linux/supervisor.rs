@@ -15,6 +15,7 @@ use super::listener::{Call, Listener, Response};
 use super::paths::View;
 use crate::sandbox::channel::Request;
 use crate::sandbox::job::SeenCalls;
+use crate::sandbox::{Refusal, usage};
 
 /// The rows of [`calls`] for one kind of program.
 pub struct Policy {
@@ -35,6 +36,8 @@ pub struct Supervisor<'a> {
     listener: &'a Listener,
     policy: &'a Policy,
     pid: u32,
+    /// Its first thread starts a process for each run, which is held to the policy.
+    is_fork_server: bool,
     files: FileServer<'a>,
     /// The size of the largest shared mapping that it asked for.
     shared_bytes: u64,
@@ -54,7 +57,8 @@ impl<'a> Supervisor<'a> {
             View { grants: &request.grants, private, replaces_tmp: !builds, working_folder: None };
         let files = FileServer::new(view, builds.then(BTreeSet::new), !policy.forks);
         let pid = pid.as_raw_pid() as u32;
-        Self { listener, policy, pid, files, shared_bytes: 0, sent_kill: false }
+        let is_fork_server = request.company.allows_forks();
+        Self { listener, policy, pid, is_fork_server, files, shared_bytes: 0, sent_kill: false }
     }
 
     /// Readable when a call waits.
@@ -79,10 +83,17 @@ impl<'a> Supervisor<'a> {
         if let Some(file_call) = FileCall::of(call) {
             return self.files.answer(call, file_call, is_watched);
         }
-        if !is_watched || is_in(&self.policy.taken_back) {
-            if let Some(purpose) = calls::purpose(number, &arguments) {
-                self.files.refused = Some(purpose);
-            }
+        let purpose = calls::purpose(number, &arguments);
+        let mut caller = self.pid;
+        if self.is_fork_server && call.thread != self.pid {
+            caller = usage::process_of(call.thread).unwrap_or(call.thread);
+        } else if self.is_fork_server && is_watched && purpose == Some(Refusal::Process) {
+            self.files.is_one_thread = true;
+            (self.files.view.working_folder, self.shared_bytes) = (None, 0);
+            return Ok(Response::Proceed);
+        }
+        if !is_watched || matches(&self.policy.taken_back, number, &arguments, caller) {
+            self.files.refused = purpose.or(self.files.refused.take());
             let error = if is_watched { libc::EPERM } else { calls::error_for(number) };
             return Err(Errno::from_raw_os_error(error).into());
         }
