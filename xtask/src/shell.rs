@@ -14,7 +14,7 @@ pub fn root() -> &'static Path {
 /// `program` with the space-separated `arguments`, to run in `folder`.
 pub fn command(folder: &Path, program: impl AsRef<Path>, arguments: &str) -> Command {
     let mut command = Command::new(program.as_ref());
-    command.args(arguments.split_whitespace()).current_dir(folder);
+    command.args(shlex::Shlex::new(arguments)).current_dir(folder);
     command
 }
 

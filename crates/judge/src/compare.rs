@@ -35,20 +35,11 @@ pub struct TokenRules {
 
 impl Comparison {
     pub fn accepts(self, answer: &[u8], output: &[u8]) -> bool {
-        answer == output
-            || match self {
-                Self::Lines => tidy(answer) == tidy(output),
-                Self::Bytes => false,
-                Self::Tokens(rules) if rules.loosen_lines => {
-                    rules.accept(&tidy(answer), &tidy(output))
-                }
-                Self::Tokens(rules) => rules.accept(answer, output),
-            }
+        answer == output || (self != Self::Bytes && self.rules().accept(answer, output))
     }
 
-    /// The same but for numbers within `tolerance`, absolute or relative, and for the case of letters.
-    pub fn loosened(self, tolerance: Option<f64>, ignores_case: bool) -> Self {
-        let mut rules = match self {
+    fn rules(self) -> TokenRules {
+        match self {
             Self::Tokens(rules) => rules,
             Self::Lines | Self::Bytes => TokenRules {
                 case_sensitive: true,
@@ -56,7 +47,12 @@ impl Comparison {
                 loosen_lines: true,
                 ..TokenRules::default()
             },
-        };
+        }
+    }
+
+    /// The same but for numbers within `tolerance`, absolute or relative, and for the case of letters.
+    pub fn loosened(self, tolerance: Option<f64>, ignores_case: bool) -> Self {
+        let mut rules = self.rules();
         if tolerance.is_some() {
             (rules.absolute, rules.relative, rules.exact_integers) = (tolerance, tolerance, true);
         }
@@ -113,11 +109,34 @@ pub fn tidy(text: &[u8]) -> Vec<u8> {
     let mut tidy = Vec::with_capacity(text.len());
     for line in text.split(|&byte| byte == b'\n') {
         tidy.extend(line);
-        while tidy.pop_if(|byte| matches!(byte, b' ' | b'\t' | b'\r')).is_some() {}
+        while tidy.pop_if(|byte| is_line_padding(byte)).is_some() {}
         tidy.push(b'\n');
     }
     while tidy.pop_if(|byte| *byte == b'\n').is_some() {}
     tidy
+}
+
+/// What does not count at the end of a line.
+fn is_line_padding(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\r')
+}
+
+fn without_start(text: &[u8], is_left_out: impl Fn(&u8) -> bool) -> &[u8] {
+    &text[text.iter().take_while(|byte| is_left_out(byte)).count()..]
+}
+
+/// How many bytes both start with.
+fn common_length(one: &[u8], other: &[u8]) -> usize {
+    let words = |text| <[u8]>::as_chunks(text).0.iter().map(|word| u128::from_le_bytes(*word));
+    let mut length = 0;
+    for difference in words(one).zip(words(other)).map(|(one, other)| one ^ other) {
+        length += difference.trailing_zeros() as usize / 8;
+        if difference != 0 {
+            return length;
+        }
+    }
+    length
+        + one[length..].iter().zip(&other[length..]).take_while(|(one, other)| one == other).count()
 }
 
 fn is_blank(byte: &u8) -> bool {
@@ -174,15 +193,38 @@ impl TokenRules {
         Ok(rules)
     }
 
-    fn accept(self, answer: &[u8], output: &[u8]) -> bool {
-        let runs = |text| {
-            let runs = <[u8]>::chunk_by(text, |a, b| is_blank(a) == is_blank(b));
-            runs.filter(move |run| self.space_change_sensitive || !is_blank(&run[0]))
-        };
-        let mut outputs = runs(output);
-        runs(answer)
-            .all(|answer| outputs.next().is_some_and(|output| self.accept_token(answer, output)))
-            && outputs.next().is_none()
+    /// Looks closely only where the two differ.
+    fn accept<'a>(self, mut answer: &'a [u8], mut output: &'a [u8]) -> bool {
+        loop {
+            let common = common_length(answer, output);
+            let is_in_token = |text: &[u8]| text.get(common).is_some_and(|byte| !is_blank(byte));
+            let start = match is_in_token(answer) || is_in_token(output) {
+                true => answer[..common].iter().rposition(is_blank).map_or(0, |blank| blank + 1),
+                false => common,
+            };
+            (answer, output) = (&answer[start..], &output[start..]);
+            if !self.space_change_sensitive {
+                [answer, output] = [answer, output].map(|text| without_start(text, is_blank));
+            }
+            let tokens = [answer, output].map(|text| text.split(is_blank).next().unwrap_or(text));
+            if let [wanted @ [_, ..], printed @ [_, ..]] = tokens {
+                if wanted != printed && !self.accept_token(wanted, printed) {
+                    return false;
+                }
+                (answer, output) = (&answer[wanted.len()..], &output[printed.len()..]);
+            } else if self.loosen_lines {
+                [answer, output] =
+                    [answer, output].map(|text| without_start(text, is_line_padding));
+                if !(answer.starts_with(b"\n") && output.starts_with(b"\n")) {
+                    return answer
+                        .iter()
+                        .chain(output)
+                        .all(|byte| is_line_padding(byte) || *byte == b'\n');
+                }
+            } else {
+                return answer.is_empty() && output.is_empty();
+            }
+        }
     }
 
     fn is_tolerant(self) -> bool {
@@ -323,12 +365,60 @@ mod tests {
         }
     }
 
+    /// Each for an answer and for an output.
+    const PIECES: [[&str; 2]; 18] = [
+        ["a", "a"],
+        ["a", "A"],
+        ["1", "1"],
+        ["1.5", "1.50"],
+        ["1.5001", "1.5009"],
+        ["1.50", "1.509"],
+        ["e2", "e2"],
+        [" ", " "],
+        [" ", " "],
+        ["\n", "\n"],
+        ["\n", "\n"],
+        ["\n", " \r\n"],
+        [" ", "\n"],
+        ["", " "],
+        ["", "\n"],
+        ["\x0b", "\x0b"],
+        ["", "\x0c"],
+        ["0123456789 123456789", "0123456789 123456789"],
+    ];
+
+    /// The rules as they are stated.
+    fn run_by_run(rules: TokenRules, answer: &[u8], output: &[u8]) -> bool {
+        let [answer, output] = [answer, output].map(|text| {
+            let text = if rules.loosen_lines { tidy(text) } else { text.to_vec() };
+            let runs = text.chunk_by(|a, b| is_blank(a) == is_blank(b));
+            runs.filter(|run| rules.space_change_sensitive || !is_blank(&run[0]))
+                .map(Vec::from)
+                .collect::<Vec<_>>()
+        });
+        answer.len() == output.len()
+            && answer.iter().zip(&output).all(|(a, b)| rules.accept_token(a, b))
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig {
             rng_seed: proptest::test_runner::RngSeed::Fixed(439),
             failure_persistence: None,
+            cases: 4000,
             ..ProptestConfig::default()
         })]
+
+        #[test]
+        fn skipping_what_is_common_changes_no_result(pieces in prop::collection::vec(0..PIECES.len(), 0..12)) {
+            let [answer, output] = [0, 1].map(|side| pieces.iter().map(|&piece| PIECES[piece][side]).collect::<String>());
+            let flags = ["", "case_sensitive", "space_change_sensitive", "float_tolerance 0.01", "float_absolute_tolerance 0.001"];
+            let loosened = [(None, false), (Some(0.01), false), (None, true)].map(|(tolerance, case)| Comparison::Lines.loosened(tolerance, case));
+            for comparison in flags.map(|flags| tokens(flags).unwrap()).into_iter().chain(loosened) {
+                let (rules, answer, output) = (comparison.rules(), answer.as_bytes(), output.as_bytes());
+                prop_assert_eq!(rules.accept(answer, output), run_by_run(rules, answer, output), "{:?}", rules);
+                prop_assert_eq!(rules.accept(output, answer), run_by_run(rules, output, answer), "{:?}", rules);
+            }
+        }
 
         #[test]
         fn line_ends_never_matter_and_a_changed_word_always_does(lines in prop::collection::vec("[a1 ]{0,4}", 0..6), at in 0..30usize) {

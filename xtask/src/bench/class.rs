@@ -73,7 +73,7 @@ pub fn measure(setup: &Setup) -> Result<()> {
         ours,
         "compilers and `oj test`",
         theirs,
-        Target::Faster(2.0),
+        Target::Faster(4.0),
     );
     Ok(())
 }

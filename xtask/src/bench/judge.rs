@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::setup::{Setup, Target, gather, in_turn, is_installed, print_row, row};
-use crate::shell::output;
+use super::setup::{
+    Setup, Target, gather, in_turn, is_installed, java, print_row, python, real_program, row,
+};
 
 /// The binary that the judge itself would build from `bfs.cpp`.
-fn build_static(setup: &Setup) -> Result<()> {
+pub fn build_static(setup: &Setup) -> Result<()> {
     setup.run("g++ -O2 -static bfs.cpp -o static")
 }
 
@@ -27,7 +28,7 @@ pub fn test(setup: &Setup) -> Result<()> {
             [&|| judge(1), &|| judge(2), &|| setup.bare_loop("./static", &inputs)],
         )?;
         let work = format!("`judge test`, {count} small tests");
-        row(&work, one, "bare spawn loop", floor, Target::Within(1.3));
+        row(&work, one, "C loop of `posix_spawn`", floor, Target::Within(1.3));
         row(&format!("{work}, two jobs"), two, "one job", one, Target::Faster(1.7));
         if is_installed("oj") {
             let [oj] = in_turn(
@@ -65,7 +66,7 @@ pub fn stress(setup: &Setup) -> Result<()> {
         ],
     )?;
     let work = format!("`judge stress`, {CASES} cases from C++ source");
-    row(&work, one, "bare spawn loop", floor, Target::Within(1.4));
+    row(&work, one, "C loop of `posix_spawn`", floor, Target::Within(1.4));
     row(&format!("{work}, two jobs"), two, "one job", one, Target::Faster(1.7));
 
     setup.run("g++ -O2 bfs.cpp -o dynamic")?;
@@ -102,7 +103,7 @@ pub fn stress(setup: &Setup) -> Result<()> {
 }
 
 /// `oj` ends only on a failure, so it is stopped once it has announced `cases` attempts.
-fn oj_hack(setup: &Setup, line: &str, cases: u64) -> Result<Duration> {
+pub fn oj_hack(setup: &Setup, line: &str, cases: u64) -> Result<Duration> {
     use std::io::BufRead;
     let (reader, writer) = std::io::pipe()?;
     let started = std::time::Instant::now();
@@ -167,36 +168,15 @@ pub fn edit(setup: &Setup) -> Result<()> {
 
 pub fn runtimes(setup: &Setup) -> Result<()> {
     let inputs = setup.small_tests(200)?;
-    let real = |program: &str, arguments: [&str; 2]| {
-        anyhow::Ok(output(std::process::Command::new(program).args(arguments))?.trim().to_owned())
-    };
     setup.run("javac Bfs.java")?;
-    let java = which::which("java")?.canonicalize()?;
-    // Without the flags for stack and heap, right programs that recurse deeply would crash.
+    let node = real_program("node", ["-p", "process.execPath"])?;
     let floors = [
-        (
-            "Python",
-            "bfs.py",
-            format!(
-                "{} -I -S bfs.py",
-                real("python3", ["-c", "import sys; print(sys.executable)"])?
-            ),
-        ),
-        (
-            "Java",
-            "Bfs.java",
-            format!(
-                "{} -XX:+UseSerialGC -XX:-UsePerfData -Xshare:auto -Xss256m -Xmx256m Bfs",
-                java.display()
-            ),
-        ),
+        ("Python", "bfs.py", format!("{} -I -S bfs.py", python()?)),
+        ("Java", "Bfs.java", format!("{} Bfs", java()?)),
         (
             "JavaScript",
             "bfs.js",
-            format!(
-                "{} --stack-size=262144 --max-old-space-size=256 bfs.js",
-                real("node", ["-p", "process.execPath"])?
-            ),
+            format!("{node} --stack-size=262144 --max-old-space-size=256 bfs.js"),
         ),
     ];
     for (language, source, floor) in floors {

@@ -3,11 +3,13 @@
 mod class;
 mod findings;
 mod judge;
+mod large;
 mod packages;
 mod scale;
 mod setup;
 mod solve;
 mod solver;
+mod warm;
 
 use std::process::Command;
 
@@ -18,13 +20,15 @@ use crate::shell::{release_binaries, run};
 
 type Group = fn(&Setup) -> Result<()>;
 
-const GROUPS: [(&str, Group); 11] = [
+const GROUPS: [(&str, Group); 13] = [
     ("solver", solver::measure),
     ("moves", solve::moves),
     ("start", solve::start_up),
     ("test", judge::test),
     ("packages", packages::measure),
     ("stress", judge::stress),
+    ("warm", warm::measure),
+    ("large", large::measure),
     ("edit", judge::edit),
     ("findings", findings::measure),
     ("runtimes", judge::runtimes),

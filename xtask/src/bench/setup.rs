@@ -1,6 +1,6 @@
 //! What every measurement needs: a scratch folder, a stopwatch and a way to print a row.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -73,6 +73,24 @@ pub fn is_installed(peer: &str) -> bool {
     is_found
 }
 
+/// The program that `name` leads to, past any shim. It prints that if given `arguments`.
+pub fn real_program(name: &str, arguments: [&str; 2]) -> Result<String> {
+    Ok(shell::output(Command::new(name).args(arguments))?.trim().to_owned())
+}
+
+pub fn python() -> Result<String> {
+    real_program("python3", ["-c", "import sys; print(sys.executable)"])
+}
+
+/// Without the flags for stack and heap, right programs that recurse deeply would crash.
+pub fn java() -> Result<String> {
+    let java = which::which("java")?.canonicalize()?;
+    Ok(format!(
+        "{} -XX:+UseSerialGC -XX:-UsePerfData -Xshare:auto -Xss256m -Xmx256m",
+        java.display()
+    ))
+}
+
 pub fn gather() -> &'static dyn Generator {
     generator("gather").expect("it is built in")
 }
@@ -91,6 +109,7 @@ impl Setup {
                 fs::copy(entry.path(), setup.path(entry.file_name()))?;
             }
         }
+        setup.run("gcc -O2 loop.c -o loop")?;
         Ok(setup)
     }
 
@@ -144,21 +163,21 @@ impl Setup {
         )
     }
 
-    /// The floor under any judge: start the program on each input, and wait for it.
-    pub fn bare_loop(&self, line: &str, inputs: &[PathBuf]) -> Result<()> {
-        let mut command = self.command(line);
-        command.env_clear().stdout(File::create("/dev/null")?).stderr(Stdio::inherit());
-        inputs.iter().try_for_each(|input| run(command.stdin(File::open(input)?)))
+    /// The floor under any judge: a C loop that starts `programs` on each of `inputs`.
+    pub fn bare_loop(&self, programs: &str, inputs: &[PathBuf]) -> Result<()> {
+        self.c_loop("null", programs, inputs)
     }
 
     /// The same with the output going to a pipe, for which a runtime may load more code.
-    pub fn piped_loop(&self, line: &str, inputs: &[PathBuf]) -> Result<()> {
-        let mut command = self.command(line);
-        command.env_clear().stdout(Stdio::piped()).stderr(Stdio::inherit());
-        for input in inputs {
-            shell::output(command.stdin(File::open(input)?))?;
-        }
-        Ok(())
+    pub fn piped_loop(&self, programs: &str, inputs: &[PathBuf]) -> Result<()> {
+        self.c_loop("pipe", programs, inputs)
+    }
+
+    fn c_loop(&self, output: &str, programs: &str, inputs: &[PathBuf]) -> Result<()> {
+        let folder = inputs[0].with_file_name("");
+        run(self
+            .command(&format!("./loop {output} {} {} {programs}", folder.display(), inputs.len()))
+            .stderr(Stdio::inherit()))
     }
 
     /// The peak resident memory of a command line in KiB, from GNU time.

@@ -77,7 +77,9 @@ fn new_tests(evaluation: Evaluation) -> Option<Vec<Test>> {
         Evaluation::NotJudged(Error::Interrupted) => None,
         // A find as it came often catches other solutions too; a shrunk one seldom does.
         Evaluation::Judged(judged) if !judged.is_on_given_tests => {
-            Some(judged.failure.map_or(Vec::new(), |failure| vec![failure.shown, failure.found]))
+            Some(judged.failure.map_or(Vec::new(), |failure| {
+                [failure.shown].into_iter().chain(failure.found).collect()
+            }))
         }
         _ => Some(Vec::new()),
     }

@@ -44,7 +44,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
     if let Some(test) = &kept {
         let debugger = Debugger::new(&evaluator, &source, args.debug);
         if evaluation.judged().is_some_and(|judged| judged.failure.is_none()) {
-            debugger.check_tests(&[test]);
+            debugger.check_tests(&[&test.clone().into()]);
         }
         debugger.conclude(&mut evaluation);
     }

@@ -88,7 +88,7 @@ impl<'a> Session<'a> {
         let Some(timing) = evaluator.limits.timing_to_infer() else { return Ok(()) };
         let own = match own {
             Some(own) => own,
-            None => &evaluator.task.tests(None).map_err(Error::bad_call)?,
+            None => &evaluator.task.tests(None, &evaluator.store).map_err(Error::bad_call)?,
         };
         let bar = self.progress(None, "runs for the time limit");
         if let Some(time) = infer_time_limit(evaluator, &own.tests, timing, &|| bar.inc(1))? {
@@ -134,8 +134,8 @@ impl<'a> Session<'a> {
     /// The tests at `path`, or the task's own, with the invalid ones as faults.
     pub fn tests(&self, evaluator: &Evaluator, path: Option<&Path>) -> Result<TestSet> {
         let set = match path {
-            Some(path) => evaluator.task.tests(Some(&self.as_folder(path)?)),
-            None => evaluator.task.tests(None),
+            Some(path) => evaluator.task.tests(Some(&self.as_folder(path)?), &evaluator.store),
+            None => evaluator.task.tests(None, &evaluator.store),
         };
         let set = set.map_err(Error::bad_call)?;
         self.builder.sandbox.hide(&set.answer_files);

@@ -14,7 +14,7 @@ use crate::evaluate::{
 };
 use crate::explain::Debugger;
 use crate::report::{BoundingRun, Report, Results, Role, SolutionEntry, Work};
-use crate::task::{Bound, Submission, Test, VerdictClass};
+use crate::task::{Bound, StoredTest, Submission, VerdictClass};
 
 struct Verified {
     entry: SolutionEntry,
@@ -91,7 +91,7 @@ pub fn run(session: &Session, args: &VerifyArgs, name: &Path, folder: &Path) -> 
 fn judge_submissions(
     session: &Session,
     evaluator: &Evaluator,
-    tests: &[&Test],
+    tests: &[&StoredTest],
     runs_all: bool,
 ) -> Result<Vec<Verified>> {
     let task = evaluator.task;

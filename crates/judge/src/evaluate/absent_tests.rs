@@ -12,7 +12,7 @@ use crate::build::cache::{self, Entry};
 use crate::error::{Error, Result, fail};
 use crate::run::{Folders, Helper, Start};
 use crate::sandbox::End;
-use crate::task::{Recipe, Test, TestSet};
+use crate::task::{Recipe, Stored, StoredTest, TestSet};
 
 /// In a cache entry, the file with what the program printed.
 const PRINTED: &str = ".printed";
@@ -59,17 +59,15 @@ impl Evaluator<'_> {
             let entry = self.generate(&generators[*generator], arguments)?;
             wanted
                 .iter()
-                .map(|&(index, file)| Ok((index, generated_input(&entry, file)?)))
+                .map(|&(index, file)| Ok((index, self.store.keep(generated_input(&entry, file)?)?)))
                 .collect::<Result<Vec<_>>>()
         });
         for inputs in made {
             for (index, input) in inputs? {
-                let test = &mut set.tests[index];
-                *test = Test::new(test.name.clone(), input, Vec::new(), &test.settings);
+                set.tests[index].set_input(input);
             }
         }
-        TestSet::check_size(set.tests.iter().map(|test| test.input.len()).sum())
-            .map_err(Error::bad_call)
+        Ok(())
     }
 
     fn generate(&self, generator: &Helper, arguments: &[String]) -> Result<Entry> {
@@ -106,22 +104,18 @@ impl Evaluator<'_> {
         });
         for (test, answer) in set.tests.iter_mut().zip(answers) {
             if let Some(answer) = answer.transpose().map_err(blamed)? {
-                *test = Test::new(
-                    test.name.clone(),
-                    std::mem::take(&mut test.input),
-                    answer,
-                    &test.settings,
-                );
+                test.set_answer(answer);
             }
         }
         Ok(())
     }
 
-    fn answer(&self, reference: &Reference, test: &Test) -> Result<Vec<u8>> {
-        let parts = ["answer", &reference.identity(), test.digest()];
-        let entry =
-            self.kept(&parts, |_| Ok(reference.answer(test, Start::Forked(End::Exited(0)))?.0))?;
-        Ok(read(&entry.folder.join(PRINTED), MAX_TEST_MIB)?)
+    fn answer(&self, reference: &Reference, test: &StoredTest) -> Result<Stored> {
+        let parts = ["answer", &reference.identity(), test.digest()?];
+        let entry = self.kept(&parts, |_| {
+            Ok(reference.answer(&test.load()?, Start::Forked(End::Exited(0)))?.0)
+        })?;
+        Ok(self.store.keep(read(&entry.folder.join(PRINTED), MAX_TEST_MIB)?)?)
     }
 }
 

@@ -89,8 +89,8 @@ pub enum Slip {
 
 /// The first failure, explained.
 pub struct Failure {
-    /// The test as it came.
-    pub found: Test,
+    /// The test as it came, if a smaller one is shown.
+    pub found: Option<Test>,
     /// The smallest one that fails in the same way. The fields below are about this one.
     pub shown: Test,
     pub reason: Reason,

@@ -8,7 +8,7 @@ use super::{Check, Evaluator, Outcome, Reason, SolutionRunner};
 use crate::build::memo::{Memo, Recalled};
 use crate::error::Result;
 use crate::sandbox::{Concurrency, Facts, Stop};
-use crate::task::{Limits, Test};
+use crate::task::Limits;
 use crate::verdict::Verdict;
 
 /// A time within this factor of the limit is a close call.
@@ -49,7 +49,8 @@ impl RunMemory {
         Ok(Self { memo, limits: *limits, memory_kib, trusts_old_runs: evaluator.trusts_old_runs })
     }
 
-    pub fn keep(&self, test: &Test, outcome: &Outcome) {
+    /// `digest` is the test's.
+    pub fn keep(&self, digest: &str, outcome: &Outcome) {
         let (mut facts, verdict) = (outcome.facts.clone(), outcome.verdict());
         if verdict == Verdict::AC {
             (facts.stderr, facts.calls) = Default::default();
@@ -60,14 +61,13 @@ impl RunMemory {
             && let Ok(output) = str::from_utf8(output)
         {
             let (check, output) = (outcome.check.clone(), output.to_owned());
-            self.memo
-                .put(test.digest(), Record { time_limit: self.limits.time, check, facts, output });
+            self.memo.put(digest, Record { time_limit: self.limits.time, check, facts, output });
         }
     }
 
-    /// An earlier run on `test`, if another would have to end in the same way.
-    pub fn recall(&self, test: &Test) -> Option<Outcome> {
-        let Recalled { result: record, is_old } = self.memo.get(test.digest())?;
+    /// An earlier run on the test with `digest`, if another would have to end in the same way.
+    pub fn recall(&self, digest: &str) -> Option<Outcome> {
+        let Recalled { result: record, is_old } = self.memo.get(digest)?;
         let is_good = match is_old {
             true => {
                 self.trusts_old_runs

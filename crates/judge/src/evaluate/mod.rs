@@ -35,7 +35,7 @@ pub use validators::InputValidators;
 use crate::build::{Builder, Built, MadeFor, Profile, SourceTree};
 use crate::error::{Error, Result};
 use crate::run::{Helper, JobPool, Start, WarmRunner};
-use crate::task::{Limits, Scoring, Task, TaskLimits};
+use crate::task::{Limits, Scoring, Store, Task, TaskLimits};
 use crate::verdict::Verdict;
 
 /// A task with its checker and validators built, ready for any number of solutions.
@@ -43,6 +43,7 @@ pub struct Evaluator<'a> {
     pub builder: &'a Builder,
     pub task: &'a Task,
     pub pool: &'a JobPool,
+    pub store: Store,
     pub checker: Checker<'a>,
     pub validators: InputValidators<'a>,
     grader: Option<Helper<'a>>,
@@ -74,6 +75,7 @@ impl<'a> Evaluator<'a> {
             builder,
             task,
             pool,
+            store: Store::new(&builder.cache.root),
             checker,
             validators,
             grader,

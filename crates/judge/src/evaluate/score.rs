@@ -9,7 +9,7 @@ use super::{
     Evaluator, Find, Inputs, Measurement, Points, SolutionRunner, Sweep, SweepPlan, sweep,
 };
 use crate::error::{Result, fail};
-use crate::task::{Grader, Group, Member, Scoring, Test, Worth, is_same_score, is_within};
+use crate::task::{Grader, Group, Member, Scoring, StoredTest, Worth, is_same_score, is_within};
 use crate::verdict::Verdict;
 
 #[derive(Clone, Debug)]
@@ -40,7 +40,7 @@ struct Scorer<'a> {
     solution: &'a SolutionRunner<'a>,
     /// Its `ends_at` holds only where a group stops at a failure.
     plan: &'a SweepPlan<'a>,
-    tests: HashMap<&'a str, &'a Test>,
+    tests: HashMap<&'a str, &'a StoredTest>,
     runs: HashMap<String, Measurement>,
     find: Option<Find>,
     grades: HashMap<&'a str, Grade>,
@@ -51,7 +51,7 @@ pub fn sweep_groups(
     evaluator: &Evaluator,
     solution: &SolutionRunner,
     scoring: &Scoring,
-    tests: &[&Test],
+    tests: &[&StoredTest],
     plan: &SweepPlan,
     runs_all: bool,
 ) -> Result<Sweep> {
@@ -83,7 +83,7 @@ fn fails_outright(run: &Measurement) -> bool {
 }
 
 impl<'a> Scorer<'a> {
-    fn run(&mut self, tests: &[&Test], may_stop: bool) -> Result<()> {
+    fn run(&mut self, tests: &[&StoredTest], may_stop: bool) -> Result<()> {
         let ends_at =
             |run: &Measurement| may_stop && fails_outright(run) && (self.plan.ends_at)(run);
         let plan = SweepPlan { inputs: Inputs::Given(tests), ends_at: &ends_at, ..*self.plan };

@@ -10,7 +10,7 @@ use super::{
     bounding_run,
 };
 use crate::error::Result;
-use crate::task::{Bound, Limits, Rule, Submission, TaskLimits, Test, VerdictClass};
+use crate::task::{Bound, Limits, Rule, StoredTest, Submission, TaskLimits, VerdictClass};
 use crate::verdict::Verdict;
 
 /// Where a narrow margin is only a note, a submission gets this many more time-outs to clear it.
@@ -30,7 +30,7 @@ pub fn run_submission(
     evaluator: &Evaluator,
     submission: &Submission,
     solution: &SolutionRunner,
-    tests: &[&Test],
+    tests: &[&StoredTest],
     runs_all: bool,
     on_run: &(dyn Fn() + Sync),
 ) -> Result<Sweep> {
@@ -87,13 +87,17 @@ pub fn too_narrow_margin(
 }
 
 /// Whether `rule` is for one of `tests` that has no run.
-fn is_open(rule: &Rule, tests: &[&Test], runs: &[Measurement]) -> bool {
+fn is_open(rule: &Rule, tests: &[&StoredTest], runs: &[Measurement]) -> bool {
     let done: HashSet<_> = runs.iter().map(|run| &run.test).collect();
     tests.iter().any(|test| rule.covers(&test.name) && !done.contains(&test.name))
 }
 
 /// Whether a test that was not run could still break one of its rules.
-pub fn is_partly_unchecked(submission: &Submission, tests: &[&Test], runs: &[Measurement]) -> bool {
+pub fn is_partly_unchecked(
+    submission: &Submission,
+    tests: &[&StoredTest],
+    runs: &[Measurement],
+) -> bool {
     !submission.is_legacy
         && submission.rules.iter().any(|rule| !rule.permits_all() && is_open(rule, tests, runs))
 }

@@ -1,6 +1,5 @@
 //! One solution against many tests in parallel, with the result of going through them in order.
 
-use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
@@ -10,8 +9,10 @@ use super::{Check, Outcome, Points, RunMemory, Score, SolutionRunner};
 use crate::error::{Error, Result};
 use crate::run::JobPool;
 use crate::sandbox::{Concurrency, Facts};
-use crate::task::Test;
+use crate::task::{StoredTest, Test};
 use crate::verdict::Verdict;
+
+const LARGE_BYTES: u64 = 1 << 20;
 
 /// A failing test, and what the solution did with it.
 pub struct Find {
@@ -37,11 +38,11 @@ pub struct Measurement {
 }
 
 impl Measurement {
-    pub fn of(test: &Test, outcome: &Outcome) -> Self {
+    pub fn of(test: &str, outcome: &Outcome) -> Self {
         let Facts { cpu, wall, memory_kib, stopped, .. } = outcome.facts;
         let Check { points, message, .. } = &outcome.check;
         Self {
-            test: test.name.clone(),
+            test: test.to_owned(),
             verdict: outcome.verdict(),
             cpu,
             wall,
@@ -68,7 +69,7 @@ impl Measurement {
 #[derive(Clone, Copy)]
 pub enum Inputs<'a> {
     /// Each run on these is listed.
-    Given(&'a [&'a Test]),
+    Given(&'a [&'a StoredTest]),
     /// Up to this many, each made from its index. `None` ends the sweep early.
     New(usize, &'a (dyn Fn(usize) -> Result<Option<Test>> + Sync)),
 }
@@ -114,18 +115,30 @@ struct SweepState<'a> {
     last: AtomicUsize,
     /// Held while a close call is run again, so that the others can see whether theirs still matters.
     rerunning: Mutex<()>,
+    /// Held while a test is judged, if there is one job.
+    only_job: Mutex<()>,
     tally: Mutex<Tally>,
 }
 
 pub fn sweep(solution: &SolutionRunner, pool: &JobPool, plan: &SweepPlan) -> Result<Sweep> {
     let concurrency = if pool.jobs == 1 { Concurrency::Alone } else { Concurrency::Shared };
-    let (rerunning, tally) = Default::default();
-    let state =
-        SweepState { solution, plan, concurrency, last: usize::MAX.into(), rerunning, tally };
+    let (rerunning, only_job, tally) = Default::default();
+    let state = SweepState {
+        solution,
+        plan,
+        concurrency,
+        last: usize::MAX.into(),
+        rerunning,
+        only_job,
+        tally,
+    };
     let (count, is_on_given_tests) = match plan.inputs {
         Inputs::Given(tests) => (tests.len(), true),
         Inputs::New(count, _) => (count, false),
     };
+    // With one job, a second thread reads the next large test meanwhile.
+    let has_large = matches!(plan.inputs, Inputs::Given(tests) if tests.iter().any(|test| test.bytes() > LARGE_BYTES));
+    let pool = if pool.jobs == 1 && has_large { &JobPool::new(2) } else { pool };
     pool.spread(count, |index| match state.step(index) {
         Ok(flow) => flow,
         Err(error) => {
@@ -156,52 +169,68 @@ pub fn sweep(solution: &SolutionRunner, pool: &JobPool, plan: &SweepPlan) -> Res
 
 impl SweepState<'_> {
     fn step(&self, index: usize) -> Result<ControlFlow<()>> {
+        let mut memory = None;
         let test = match self.plan.inputs {
-            Inputs::Given(tests) => Cow::Borrowed(tests[index]),
+            Inputs::Given(tests) => {
+                let test = tests[index];
+                if let Some(runs) = self.plan.memory {
+                    if let Some(outcome) = runs.recall(test.digest()?) {
+                        return self.record(index, &test.name, outcome, || Ok(test.load()?));
+                    }
+                    memory = Some((runs, test.digest()?));
+                }
+                test.load()?
+            }
             Inputs::New(_, make) => match make(index)? {
-                Some(test) => Cow::Owned(test),
+                Some(test) => test,
                 None => return Ok(ControlFlow::Break(())),
             },
         };
-        if let Some(outcome) = self.plan.memory.and_then(|memory| memory.recall(&test)) {
-            return Ok(self.record(index, test, outcome));
-        }
-        let outcome = self.solution.judge(&test, self.concurrency)?;
-        if self.concurrency == Concurrency::Alone || !outcome.is_close_call() {
-            return Ok(self.keep(index, test, outcome));
-        }
-        let _turn = self.rerunning.lock();
-        if index > self.last.load(SeqCst) {
+        let is_needless = || index > self.last.load(SeqCst);
+        let _turn = (self.concurrency == Concurrency::Alone).then(|| self.only_job.lock());
+        if is_needless() {
             return Ok(ControlFlow::Break(()));
         }
-        let outcome = self.solution.judge(&test, Concurrency::Alone)?;
-        Ok(self.keep(index, test, outcome))
-    }
-
-    /// Records a run that was just made.
-    fn keep(&self, index: usize, test: Cow<Test>, outcome: Outcome) -> ControlFlow<()> {
-        if let Some(memory) = self.plan.memory {
-            memory.keep(&test, &outcome);
+        let mut outcome = self.solution.judge(&test, self.concurrency)?;
+        let is_close_call = self.concurrency == Concurrency::Shared && outcome.is_close_call();
+        let _rerun = is_close_call.then(|| self.rerunning.lock());
+        if is_close_call {
+            if is_needless() {
+                return Ok(ControlFlow::Break(()));
+            }
+            outcome = self.solution.judge(&test, Concurrency::Alone)?;
         }
-        self.record(index, test, outcome)
+        if let Some((runs, digest)) = memory {
+            runs.keep(digest, &outcome);
+        }
+        self.record(index, &test.name.clone(), outcome, || Ok(test))
     }
 
-    fn record(&self, index: usize, test: Cow<Test>, outcome: Outcome) -> ControlFlow<()> {
-        let run = Measurement::of(&test, &outcome);
-        let (verdict, ends) = (run.verdict, (self.plan.ends_at)(&run));
+    /// `test` is asked for only if this is the first failure.
+    fn record(
+        &self,
+        index: usize,
+        name: &str,
+        outcome: Outcome,
+        test: impl FnOnce() -> Result<Test>,
+    ) -> Result<ControlFlow<()>> {
+        let run = Measurement::of(name, &outcome);
+        let mut tally = self.tally.lock().unwrap();
+        let is_first_failure =
+            run.verdict != Verdict::AC && tally.find.as_ref().is_none_or(|find| index < find.index);
+        if is_first_failure {
+            tally.find = Some(Find { index, test: test()?, outcome });
+        }
+        let ends = (self.plan.ends_at)(&run);
         if ends {
             self.last.fetch_min(index, SeqCst);
         }
-        (self.plan.on_run)();
-
-        let mut tally = self.tally.lock().unwrap();
         tally.judged += 1;
         if let Inputs::Given(_) = self.plan.inputs {
             tally.runs.push((index, run));
         }
-        if verdict != Verdict::AC && tally.find.as_ref().is_none_or(|find| index < find.index) {
-            tally.find = Some(Find { index, test: test.into_owned(), outcome });
-        }
-        if ends { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        drop(tally);
+        (self.plan.on_run)();
+        Ok(if ends { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 }

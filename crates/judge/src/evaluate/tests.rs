@@ -55,7 +55,8 @@ pub fn validators(program: Helper) -> InputValidators {
 }
 
 pub fn until_a_failure(solution: &SolutionRunner, tests: &[Test], jobs: usize) -> Result<Sweep> {
-    let given = Vec::from_iter(tests);
+    let stored: Vec<_> = tests.iter().cloned().map(Into::into).collect();
+    let given = Vec::from_iter(&stored);
     let plan = SweepPlan::until_a_failure(Inputs::Given(&given), &|| ());
     sweep(solution, &JobPool::new(jobs), &plan)
 }

@@ -7,13 +7,13 @@ use knight_gen::package::Timing;
 use super::{Evaluator, Inputs, Measurement, RunMemory, SweepPlan, sweep};
 use crate::error::{Error, Result};
 use crate::run::RIGHT_SOLUTION_TIME;
-use crate::task::{Bound, Submission, Test};
+use crate::task::{Bound, StoredTest, Submission};
 use crate::verdict::Verdict;
 
 /// The least limit that leaves the slowest submission its margin. `None` if none could be timed.
 pub fn infer_time_limit(
     evaluator: &Evaluator,
-    tests: &[Test],
+    tests: &[StoredTest],
     timing: Timing,
     on_run: &(dyn Fn() + Sync),
 ) -> Result<Option<Duration>> {
@@ -39,7 +39,7 @@ pub fn infer_time_limit(
 fn slowest_time(
     evaluator: &Evaluator,
     submission: &Submission,
-    tests: &[Test],
+    tests: &[StoredTest],
     on_run: &(dyn Fn() + Sync),
 ) -> Result<Option<Duration>> {
     let Some(mut solution) = evaluator.prepare(&submission.source)?.ready() else {
@@ -48,7 +48,7 @@ fn slowest_time(
     // Beside other runs it may go on for twice as long.
     (solution.limits.time, solution.limits.margin) = (RIGHT_SOLUTION_TIME, 1.0);
     let is_timed =
-        |test: &&Test| submission.bounding(Bound::Below).any(|rule| rule.covers(&test.name));
+        |test: &&StoredTest| submission.bounding(Bound::Below).any(|rule| rule.covers(&test.name));
     let tests: Vec<_> = tests.iter().filter(is_timed).collect();
     let memory = RunMemory::open(evaluator, &solution)?;
     let is_slow = |run: &Measurement| run.verdict == Verdict::TLE;

@@ -180,11 +180,11 @@ impl Evaluator<'_> {
         let valid = Memo::open(&self.builder.cache, &format!("{style:?} {subject:?}"))?;
         let faults = self.pool.map(&set.tests, |test| {
             let arguments = format!("{:?}", test.settings.input_validator_arguments);
-            let key = cache::key([test.digest(), &arguments].map(str::as_bytes));
+            let key = cache::key([test.digest()?, &arguments].map(str::as_bytes));
             if valid.get(&key).is_some_and(|known| self.trusts_old_runs || !known.is_old) {
                 return Ok(None);
             }
-            let fault = self.validators.fault(test)?;
+            let fault = self.validators.fault(&test.load()?)?;
             if fault.is_none() {
                 valid.put(&key, ());
             }

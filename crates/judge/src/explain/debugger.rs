@@ -15,7 +15,7 @@ use crate::evaluate::{
     SolutionRunner,
 };
 use crate::sandbox::Concurrency;
-use crate::task::{Limits, Test};
+use crate::task::{Limits, StoredTest, Test};
 use crate::verdict::Verdict;
 
 /// How many times as long a debug build may take, and how many times as much stack.
@@ -45,6 +45,12 @@ struct DebugRun {
     output: Vec<u8>,
 }
 
+impl DebugRun {
+    fn failed(why: Error) -> Self {
+        Self { gap: Some(DebugGap::NoRuns(why)), ..Self::default() }
+    }
+}
+
 impl<'a> Debugger<'a> {
     /// With `checks_all`, tests that pass are looked at too.
     pub fn new(evaluator: &'a Evaluator<'a>, source: &'a SourceTree, checks_all: bool) -> Self {
@@ -52,7 +58,7 @@ impl<'a> Debugger<'a> {
     }
 
     /// Looks at each of `tests`, if passing tests are looked at.
-    pub fn check_tests(&self, tests: &[&Test]) {
+    pub fn check_tests(&self, tests: &[&StoredTest]) {
         if !self.checks_all {
             return;
         }
@@ -60,7 +66,12 @@ impl<'a> Debugger<'a> {
             let is_hopeless = self.count_unfinished() >= MOST_UNFINISHED;
             let left_out =
                 || DebugRun { gap: Some(DebugGap::Unfinished(1)), ..DebugRun::default() };
-            self.keep(index, if is_hopeless { left_out() } else { self.check(tests[index]) });
+            let check = || {
+                tests[index]
+                    .load()
+                    .map_or_else(|why| DebugRun::failed(why.into()), |test| self.check(&test))
+            };
+            self.keep(index, if is_hopeless { left_out() } else { check() });
             ControlFlow::Continue(())
         });
     }
@@ -200,10 +211,7 @@ impl<'a> Debugger<'a> {
             .as_ref()
             .map_err(Error::clone)
             .and_then(|solution| run_build(solution, test, failed));
-        run.unwrap_or_else(|why| DebugRun {
-            gap: Some(DebugGap::NoRuns(why)),
-            ..DebugRun::default()
-        })
+        run.unwrap_or_else(DebugRun::failed)
     }
 }
 

@@ -50,9 +50,9 @@ impl Explainer<'_> {
     pub fn conclude_briefly(&self, solution: &SolutionRunner, sweep: Sweep) -> Judged {
         match self.task.shrinker.is_some() || self.task.hinter.is_some() {
             true => self.conclude(solution, sweep),
-            false => conclude(solution, sweep, |find| {
-                as_it_is(solution, find.test.clone(), find.test, find.outcome)
-            }),
+            false => {
+                conclude(solution, sweep, |find| as_it_is(solution, None, find.test, find.outcome))
+            }
         }
     }
 
@@ -69,9 +69,9 @@ impl Explainer<'_> {
         };
         let shrunk =
             (!is_slow).then(|| self.shrink(&found, &[searcher], &|tried| tried == verdict));
-        let (shown, outcome) = match shrunk.flatten() {
-            Some((test, mut outcomes)) => (test, outcomes.pop()?),
-            None => (found.clone(), outcome),
+        let (found, shown, outcome) = match shrunk.flatten() {
+            Some((test, mut outcomes)) => (Some(found), test, outcomes.pop()?),
+            None => (None, found, outcome),
         };
         // A program that reads nothing does what it likes, and the cause is known.
         let reads_nothing = !files::of(&solution.info, &shown, &outcome).is_empty();
@@ -136,7 +136,7 @@ fn conclude(
 /// What `outcome` on the test `shown` tells by itself.
 fn as_it_is(
     solution: &SolutionRunner,
-    found: Test,
+    found: Option<Test>,
     shown: Test,
     outcome: Outcome,
 ) -> Option<Failure> {
@@ -151,7 +151,7 @@ fn as_it_is(
         .and_then(|comparison| slips::of(&shown.answer, &outcome.output, comparison, is_final));
     Some(Failure {
         clues: clues::of(solution, &shown, &outcome, opened),
-        run: Measurement::of(&shown, &outcome),
+        run: Measurement::of(&shown.name, &outcome),
         slip,
         findings,
         stderr: solution.info.renames.apply(&outcome.facts.stderr),

@@ -36,7 +36,7 @@ fn shrinking_keeps_the_verdict() {
         solution(&Checker::Comparison, |call| exits((call.input.len() < 3).into(), "wrong"));
     let failure = explained(&flawed, test("knight", "knight"), &InputValidators::default());
     assert_eq!(
-        [failure.found.input, failure.shown.input, failure.shown.answer],
+        [failure.found.unwrap().input, failure.shown.input, failure.shown.answer],
         [&b"knight"[..], b"kni", b"kni"]
     );
     assert!(!failure.is_unsteady);

@@ -259,7 +259,7 @@ impl From<&Failure> for FailureEntry {
         let shows_output = matches!(failure.reason.verdict(), Verdict::WA | Verdict::RE);
         let comparison = comparison.filter(|it| shows_output && !it.accepts(&shown.answer, output));
         Self {
-            test: found.name.clone(),
+            test: shown.name.clone(),
             message: message(
                 &failure.reason,
                 &failure.clues,
@@ -272,7 +272,7 @@ impl From<&Failure> for FailureEntry {
                 .iter()
                 .any(|text| text.len() > excerpt::MAX_BYTES),
             stderr: excerpt::start(&stderr[stderr.len().saturating_sub(MAX_STDERR_BYTES)..]),
-            shrunk: shown.input != found.input,
+            shrunk: found.as_ref().is_some_and(|found| found.input != shown.input),
             unsteady: failure.is_unsteady,
             hint: hint.as_ref().map(|hint| hint.sentence.clone()),
             mistake: hint.as_ref().map(|hint| hint.name.clone()),

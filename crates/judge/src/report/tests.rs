@@ -33,7 +33,7 @@ fn judged(reason: Option<Reason>) -> Evaluation {
         }
     };
     let failure = |reason| Failure {
-        found: test("1 2 3", "6"),
+        found: Some(test("1 2 3", "6")),
         shown: test("1 2", "3"),
         reason,
         run: run(verdicts[1]),
@@ -77,7 +77,7 @@ fn report(work: Work, evaluations: &[Evaluation]) -> Report {
             time_limit: TimeLimit::default(),
         },
         work,
-        tests: &TestSet { tests: vec![test("t", ""); 2], ..TestSet::default() },
+        tests: &TestSet { tests: vec![test("t", "").into(); 2], ..TestSet::default() },
         passed_over: &[],
         solutions: evaluations.iter().map(entry).collect(),
     })

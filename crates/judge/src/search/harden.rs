@@ -53,7 +53,8 @@ fn catches(
     sources: &[&SourceTree],
     tests: &[Test],
 ) -> Result<Vec<BTreeSet<usize>>> {
-    let given = Vec::from_iter(tests);
+    let stored: Vec<_> = tests.iter().cloned().map(Into::into).collect();
+    let given = Vec::from_iter(&stored);
     let plan = SweepPlan {
         inputs: Inputs::Given(&given),
         ends_at: &|_| false,

@@ -13,6 +13,7 @@ mod parts;
 mod polygon;
 mod scoring;
 mod settings_file;
+mod store;
 mod test;
 mod test_set;
 
@@ -35,7 +36,8 @@ pub use scoring::{
     is_within,
 };
 pub use settings_file::{SettingsFile, tolerance, words};
-pub use test::{Settings, Test};
+pub use store::{Store, Stored};
+pub use test::{Settings, StoredTest, Test};
 use test_set::OwnTests;
 pub use test_set::{Recipe, TestSet, ValidatorTest};
 

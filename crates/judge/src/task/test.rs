@@ -1,8 +1,11 @@
-//! One test in memory.
+//! One test.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
+use anyhow::Result;
+
+use super::Stored;
 use crate::build::cache;
 use crate::compare::Comparison;
 use crate::run::WorkingFolder;
@@ -31,34 +34,66 @@ pub struct Test {
     pub settings: Arc<Settings>,
     /// A warm run of the reference made the answer.
     pub has_warm_answer: bool,
-    /// Of the three fields above, which do not change once it has been asked for.
-    digest: OnceLock<String>,
 }
 
 impl Test {
     pub fn new(name: String, input: Vec<u8>, answer: Vec<u8>, settings: &Arc<Settings>) -> Self {
-        Self {
-            name,
-            input,
-            answer,
-            settings: settings.clone(),
-            has_warm_answer: false,
-            digest: OnceLock::new(),
-        }
+        Self { name, input, answer, settings: settings.clone(), has_warm_answer: false }
+    }
+}
+
+/// A test of a set, which is in memory only while it is used, unless it is small.
+#[derive(Clone)]
+pub struct StoredTest {
+    pub name: String,
+    pub settings: Arc<Settings>,
+    input: Stored,
+    answer: Stored,
+    /// Of the three fields above, which do not change once it has been asked for.
+    digest: OnceLock<String>,
+}
+
+impl From<Test> for StoredTest {
+    fn from(Test { name, input, answer, settings, .. }: Test) -> Self {
+        Self::new(name, Stored::Held(input), Stored::Held(answer), &settings)
+    }
+}
+
+impl StoredTest {
+    pub fn new(name: String, input: Stored, answer: Stored, settings: &Arc<Settings>) -> Self {
+        Self { name, input, answer, settings: settings.clone(), digest: OnceLock::new() }
+    }
+
+    pub fn set_input(&mut self, input: Stored) {
+        (self.input, self.digest) = (input, OnceLock::new());
+    }
+
+    pub fn set_answer(&mut self, answer: Stored) {
+        (self.answer, self.digest) = (answer, OnceLock::new());
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.input.len() + self.answer.len()
+    }
+
+    pub fn load(&self) -> Result<Test> {
+        Ok(Test::new(self.name.clone(), self.input.load()?, self.answer.load()?, &self.settings))
     }
 
     /// The same only for tests that a solution and a checker cannot tell apart.
-    pub fn digest(&self) -> &str {
-        self.digest.get_or_init(|| {
-            let mut settings = (*self.settings).clone();
-            settings.working_folder.files.clear();
-            // Input validators keep their own record, in which their arguments count.
-            settings.input_validator_arguments.clear();
-            let (settings, files) =
-                (format!("{settings:?}"), self.settings.working_folder.files.iter());
-            let files =
-                files.flat_map(|(name, bytes)| [name.as_os_str().as_encoded_bytes(), bytes]);
-            cache::key([&self.input, &self.answer, settings.as_bytes()].into_iter().chain(files))
-        })
+    pub fn digest(&self) -> Result<&str> {
+        if let Some(known) = self.digest.get() {
+            return Ok(known);
+        }
+        let Test { input, answer, .. } = self.load()?;
+        let mut settings = (*self.settings).clone();
+        settings.working_folder.files.clear();
+        // Input validators keep their own record, in which their arguments count.
+        settings.input_validator_arguments.clear();
+        let (settings, files) =
+            (format!("{settings:?}"), self.settings.working_folder.files.iter());
+        let files = files.flat_map(|(name, bytes)| [name.as_os_str().as_encoded_bytes(), bytes]);
+        let digest = cache::key([&input, &answer, settings.as_bytes()].into_iter().chain(files));
+        Ok(self.digest.get_or_init(|| digest))
     }
 }

@@ -1,4 +1,4 @@
-//! Tests in memory, read from files as people save them.
+//! A set of tests, from files as people save them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -7,13 +7,13 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, ensure};
 use knight_core::Mode;
 use knight_gen::Generator;
-use knight_gen::support::files::{Links, Pair, cleaned, find_tests, is_clean, read_input};
+use knight_gen::support::files::{Links, Pair, find_tests, is_clean};
 use knight_gen::support::terminal::{printable, shown};
 
-use super::{Settings, Task, Test};
+use super::store::bytes_of;
+use super::{Settings, Store, Stored, StoredTest, Task, Test};
 use crate::compare::Comparison;
 
-const MAX_TOTAL_MIB: usize = 4096;
 pub(super) const HAS_NO_INPUT: &str = "has no input";
 pub(super) const HAS_NO_ROLE: &str = "is neither input nor answer by its name";
 const IS_NOT_CLEAN: &str =
@@ -49,7 +49,7 @@ pub struct ValidatorTest {
 
 #[derive(Default)]
 pub struct TestSet {
-    pub tests: Vec<Test>,
+    pub tests: Vec<StoredTest>,
     /// What is wrong with the tests that were left out.
     pub faults: Vec<String>,
     pub notes: Vec<String>,
@@ -59,16 +59,6 @@ pub struct TestSet {
     pub recipes: BTreeMap<String, Recipe>,
     /// The names of those that still need their answer.
     pub unanswered: BTreeSet<String>,
-}
-
-impl TestSet {
-    pub fn check_size(bytes: usize) -> Result<()> {
-        ensure!(
-            bytes <= MAX_TOTAL_MIB << 20,
-            "the tests are larger than the limit of {MAX_TOTAL_MIB} MiB in all"
-        );
-        Ok(())
-    }
 }
 
 /// Where a task's own tests are.
@@ -84,11 +74,11 @@ pub(super) enum OwnTests {
 
 impl Task {
     /// The tests at `path`, or else the task's own.
-    pub fn tests(&self, path: Option<&Path>) -> Result<TestSet> {
+    pub fn tests(&self, path: Option<&Path>, store: &Store) -> Result<TestSet> {
         match (path, &self.own_tests) {
-            (Some(path), _) => self.tests_in(path, Links::Anywhere),
-            (None, OwnTests::Folder(path)) => self.tests_in(path, Links::Inside),
-            (None, OwnTests::Listed(tests)) => self.read(tests, Mode::Strict),
+            (Some(path), _) => self.tests_in(path, Links::Anywhere, store),
+            (None, OwnTests::Folder(path)) => self.tests_in(path, Links::Inside, store),
+            (None, OwnTests::Listed(tests)) => self.read(tests, Mode::Strict, store),
             (None, OwnTests::DefaultSuite(generator)) => {
                 let mut set = TestSet::default();
                 for case in generator.default_suite() {
@@ -97,7 +87,7 @@ impl Task {
                     if self.has_chosen_reference() {
                         set.unanswered.insert(case.name.clone());
                     }
-                    set.tests.push(Test::new(case.name, input, answer, &self.settings));
+                    set.tests.push(Test::new(case.name, input, answer, &self.settings).into());
                 }
                 Ok(set)
             }
@@ -105,11 +95,11 @@ impl Task {
         }
     }
 
-    fn tests_in(&self, path: &Path, links: Links) -> Result<TestSet> {
+    fn tests_in(&self, path: &Path, links: Links, store: &Store) -> Result<TestSet> {
         let found = find_tests(path, links)?;
         let listed = |pair| ListedTest { pair, settings: self.settings.clone(), recipe: None };
         let tests: Vec<_> = found.pairs.into_iter().map(listed).collect();
-        let set = self.read(&tests, Mode::Forgiving)?;
+        let set = self.read(&tests, Mode::Forgiving, store)?;
         let unused = [
             (found.orphans, HAS_NO_INPUT),
             (found.unplaced, HAS_NO_ROLE),
@@ -119,32 +109,54 @@ impl Task {
         Ok(TestSet { notes, ..set })
     }
 
-    fn read(&self, listed: &[ListedTest], mode: Mode) -> Result<TestSet> {
-        let (mut set, mut bytes, mut unclean) = (TestSet::default(), 0, Vec::new());
+    fn read(&self, listed: &[ListedTest], mode: Mode, store: &Store) -> Result<TestSet> {
+        let (mut set, mut unclean) = (TestSet::default(), Vec::new());
         for ListedTest { pair, settings, recipe } in listed {
             let name = if pair.name == "-" { "stdin".to_owned() } else { pair.name.clone() };
-            let mut bytes_of = |file: &PathBuf| {
-                let bytes = self.bytes_of(file)?;
-                unclean.extend((self.keeps_bytes && !is_clean(&bytes)).then(|| file.clone()));
-                anyhow::Ok(bytes)
+            let mut keep = |file: Option<&PathBuf>| {
+                let Some(file) = file else { return Ok(Stored::Held(Vec::new())) };
+                let stored = store.keep_file(file, self.keeps_bytes)?;
+                unclean
+                    .extend((self.keeps_bytes && !is_clean(&stored.load()?)).then(|| file.clone()));
+                anyhow::Ok(stored)
             };
-            let input = if recipe.is_some() { Vec::new() } else { bytes_of(&pair.input)? };
+            let (input, answer) =
+                (keep(recipe.is_none().then_some(&pair.input))?, keep(pair.answer.as_ref())?);
             set.recipes.extend(recipe.clone().map(|recipe| (name.clone(), recipe)));
-            let mut given = None;
-            if let Some(path) = &pair.answer {
-                given = Some((path.as_path(), bytes_of(path)?));
-                set.answer_files.push(path.clone());
-            } else if self.makes_answers(mode) {
-                set.unanswered.insert(name.clone());
-            }
-            match self.checked(&pair.input, input, given, mode) {
-                Ok((input, answer)) => {
-                    bytes += input.len() + answer.len();
-                    set.tests.push(Test::new(name, input, answer, settings));
+            set.answer_files.extend(pair.answer.clone());
+            let is_unanswered = pair.answer.is_none() && self.makes_answers(mode);
+            set.unanswered.extend(is_unanswered.then(|| name.clone()));
+
+            let mut test = StoredTest::new(name, input, answer, settings);
+            let mut fault = None;
+            if self.input_parser.is_some() || self.solver().is_some() {
+                let saved = test.load()?;
+                match self.checked(pair, &saved, mode) {
+                    Ok([input, answer]) => {
+                        if let Some(input) = input.filter(|input| *input != saved.input) {
+                            test.set_input(store.keep(input)?);
+                        }
+                        if let Some(answer) = answer.filter(|answer| *answer != saved.answer) {
+                            test.set_answer(store.keep(answer)?);
+                        }
+                    }
+                    Err(error) => fault = Some(error.to_string()),
                 }
-                Err(fault) => set.faults.push(fault.to_string()),
             }
-            TestSet::check_size(bytes)?;
+            let lacks_answer = pair.answer.is_none()
+                && !is_unanswered
+                && self.solver().is_none()
+                && self.needs_answers();
+            let lack = || {
+                format!(
+                    "{}: it has no answer file; --reference FILE can answer it",
+                    shown(&pair.input)
+                )
+            };
+            match fault.or(lacks_answer.then(lack)) {
+                Some(fault) => set.faults.push(fault),
+                None => set.tests.push(test),
+            }
         }
         set.notes.extend(remark_on(&unclean, IS_NOT_CLEAN));
         Ok(set)
@@ -157,39 +169,27 @@ impl Task {
 
     /// The bytes of a test's file, as programs get them.
     pub fn bytes_of(&self, file: &Path) -> Result<Vec<u8>> {
-        let saved = read_input(file)?;
-        Ok(if self.keeps_bytes || is_clean(&saved) { saved } else { cleaned(&saved) })
+        bytes_of(file, self.keeps_bytes)
     }
 
-    /// The input in the form that right programs expect, and its answer. An error is the test's fault.
-    fn checked(
-        &self,
-        path: &Path,
-        mut input: Vec<u8>,
-        given: Option<(&Path, Vec<u8>)>,
-        mode: Mode,
-    ) -> Result<(Vec<u8>, Vec<u8>)> {
-        let fault = |what: anyhow::Error| anyhow!("{}: {what}", shown(path));
-        if let Some(parser) = &self.input_parser {
-            input = parser.canonical(&input, mode).map_err(fault)?;
-            ensure!(!input.is_empty(), "{}: it is empty", shown(path));
+    /// The input in the form that right programs expect, and its answer, as far as the task's own
+    /// parts can tell. An error is the test's fault.
+    fn checked(&self, pair: &Pair, saved: &Test, mode: Mode) -> Result<[Option<Vec<u8>>; 2]> {
+        let fault = |what: anyhow::Error| anyhow!("{}: {what}", shown(&pair.input));
+        let input = self.input_parser.as_ref().map(|parser| parser.canonical(&saved.input, mode));
+        let input = input.transpose().map_err(fault)?;
+        ensure!(
+            input.as_ref().is_none_or(|input| !input.is_empty()),
+            fault(anyhow!("it is empty"))
+        );
+        let answer =
+            self.solver().map(|solver| solver.answer(input.as_ref().unwrap_or(&saved.input)));
+        let answer = answer.transpose().map_err(fault)?;
+        if let (Some(path), Some(answer)) = (&pair.answer, &answer) {
+            let agrees = Comparison::Lines.accepts(answer, &saved.answer);
+            ensure!(agrees, "{}: {}", shown(path), contradiction(&saved.answer, answer));
         }
-        let Some(solver) = self.solver() else {
-            return match given {
-                Some((_, answer)) => Ok((input, answer)),
-                None if self.needs_answers() && !self.makes_answers(mode) => {
-                    Err(fault(anyhow!("it has no answer file; --reference FILE can answer it")))
-                }
-                None => Ok((input, Vec::new())),
-            };
-        };
-        let answer = solver.answer(&input).map_err(fault)?;
-        match given {
-            Some((path, given)) if !Comparison::Lines.accepts(&answer, &given) => {
-                Err(anyhow!("{}: {}", shown(path), contradiction(&given, &answer)))
-            }
-            _ => Ok((input, answer)),
-        }
+        Ok([input, answer])
     }
 }
 

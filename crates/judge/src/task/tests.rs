@@ -43,12 +43,16 @@ fn seconds(task: &Task, slow: bool) -> u64 {
     task.limits.of(&Language { slow, ..Language::default() }).time.as_secs()
 }
 
+fn store() -> Store {
+    Store::new(&std::env::temp_dir())
+}
+
 #[test]
 fn a_built_in_problem_has_every_part_and_extra_time_that_the_user_overrides() {
     let task = open("gather");
     assert_eq!(in_process_parts(&task), [true; 6]);
     assert_eq!((seconds(&task, false), seconds(&task, true)), (1, 2));
-    assert_eq!((task.tests(None).unwrap().tests.len(), task.notes.len()), (100, 0));
+    assert_eq!((task.tests(None, &store()).unwrap().tests.len(), task.notes.len()), (100, 0));
 
     let given = StatedLimits { time: Some(Duration::from_secs(5)), ..StatedLimits::default() };
     assert_eq!(
@@ -68,8 +72,8 @@ fn a_plain_folder_has_only_tests() {
     assert_eq!(in_process_parts(&task), [false; 6]);
     assert!(task.reference.is_none() && task.limits.notes().len() == 2);
 
-    let TestSet { tests, faults, notes, .. } = task.tests(None).unwrap();
-    assert!(matches!(&tests[..], [only] if only.input == b"1\n"));
+    let TestSet { tests, faults, notes, .. } = task.tests(None, &store()).unwrap();
+    assert!(matches!(&tests[..], [only] if only.load().unwrap().input == b"1\n"));
     assert!(matches!(&faults[..], [only] if only.contains("2.in: it has no answer file")));
     assert!(matches!(&notes[..], [only] if only.ends_with("3.ans has no input")));
 }
@@ -96,7 +100,7 @@ fn a_package_brings_programs_settings_and_expectations() {
     assert!(matches!(&task.reference, Some(ReferenceSource::Programs(all)) if all.len() == 1));
     assert_eq!(task.input_validators.len(), 1);
 
-    let settings = task.tests(None).unwrap().tests.remove(0).settings;
+    let settings = task.tests(None, &store()).unwrap().tests.remove(0).settings;
     assert_eq!([&settings.arguments, &settings.output_validator_arguments], [&["a9"], &["deep"]]);
     let wrong = &task.submissions[1];
     let [rule] = &wrong.rules[..] else { panic!("one rule is expected") };
@@ -116,7 +120,7 @@ fn an_exported_package_has_its_problems_parts_in_place_of_its_programs() {
             matches!(task.checker, CheckerSource::Comparison) && task.input_validators.is_empty()
         );
         assert_eq!((task.settings.comparison, &task.notes[..]), (Comparison::Lines, &[][..]));
-        assert_eq!(task.tests(None).unwrap().tests.len(), 3);
+        assert_eq!(task.tests(None, &store()).unwrap().tests.len(), 3);
     }
 }
 
@@ -125,8 +129,10 @@ fn a_parser_and_a_solver_each_work_without_the_other() {
     let root = folder(&[("1.in", "A1  b3\n"), ("1.ans", "wrong")]);
     let moves = || open("moves");
     let parsed =
-        Task { reference: None, ..moves() }.tests(Some(root.path())).unwrap().tests.remove(0);
+        Task { reference: None, ..moves() }.tests(Some(root.path()), &store()).unwrap().tests[0]
+            .load()
+            .unwrap();
     assert_eq!([parsed.input, parsed.answer], [&b"a1 b3\n"[..], b"wrong"]);
-    let solved = Task { input_parser: None, ..moves() }.tests(Some(root.path())).unwrap();
+    let solved = Task { input_parser: None, ..moves() }.tests(Some(root.path()), &store()).unwrap();
     assert!(solved.faults[0].contains("line 1 is \"wrong\", but the reference says \"To get"));
 }

@@ -5,7 +5,7 @@ mod layout;
 mod staging;
 mod walk;
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::Read;
 use std::path::Path;
 
@@ -32,9 +32,9 @@ pub fn is_out_of_handles(error: &std::io::Error) -> bool {
     cfg!(unix) && error.raw_os_error() == Some(EMFILE)
 }
 
-/// The bytes of a regular file of at most `limit_mib`.
-pub fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
-    let read = || {
+/// A regular file of at most `limit_mib`.
+pub fn open(path: &Path, limit_mib: u64) -> Result<(File, Metadata)> {
+    let open = || {
         // Opening a named pipe would wait for a writer.
         let metadata = fs::metadata(path)?;
         ensure!(metadata.is_file(), "it is not a regular file");
@@ -42,21 +42,30 @@ pub fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
             metadata.len() <= limit_mib << 20,
             "it is larger than the limit of {limit_mib} MiB"
         );
-        read_stream(File::open(path)?, limit_mib)
+        Ok((File::open(path)?, metadata))
     };
-    read().with_context(|| format!("cannot read {}", shown(path)))
+    open().with_context(|| format!("cannot read {}", shown(path)))
+}
+
+/// The bytes of such a file.
+pub fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
+    let (file, metadata) = open(path, limit_mib)?;
+    read_stream(file, metadata.len(), limit_mib)
+        .with_context(|| format!("cannot read {}", shown(path)))
 }
 
 /// The bytes of a test's input, which `-` takes from standard input.
 pub fn read_input(path: &Path) -> Result<Vec<u8>> {
     match path == Path::new("-") {
-        true => read_stream(std::io::stdin(), MAX_TEST_MIB).context("cannot read standard input"),
+        true => {
+            read_stream(std::io::stdin(), 0, MAX_TEST_MIB).context("cannot read standard input")
+        }
         false => read(path, MAX_TEST_MIB),
     }
 }
 
-fn read_stream(stream: impl Read, limit_mib: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+fn read_stream(stream: impl Read, likely_bytes: u64, limit_mib: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(likely_bytes as usize);
     stream.take((limit_mib << 20) + 1).read_to_end(&mut bytes)?;
     ensure!(
         bytes.len() as u64 <= limit_mib << 20,
@@ -88,7 +97,7 @@ pub fn cleaned(bytes: &[u8]) -> Vec<u8> {
 
 /// Whether [`cleaned`] would leave `bytes` as they are.
 pub fn is_clean(bytes: &[u8]) -> bool {
-    Encoding::for_bom(bytes).is_none() && !bytes.contains(&b'\r')
+    Encoding::for_bom(bytes).is_none() && memchr::memchr(b'\r', bytes).is_none()
 }
 
 /// The text that the author of `bytes` saw, and the encoding that it was saved in.
