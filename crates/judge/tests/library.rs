@@ -45,6 +45,8 @@ fn run_group(bodies: &[(&str, Stdin)]) -> Vec<Run> {
         rules: &programs[number].rules,
         input: bodies[number].1,
         good_end: End::Exited(0),
+        likely_bytes: 0,
+        is_needless: &|| false,
     };
     let members: Vec<_> = (0..bodies.len()).map(member).collect();
     builder.sandbox.run_group(&members, Concurrency::Shared).unwrap().0

@@ -109,6 +109,7 @@ impl<'a> Evaluator<'a> {
             info,
             runner: WarmRunner::or_fresh(self.builder, program).into(),
             start: Start::Fresh,
+            is_needless: &|| false,
             checker: &self.checker,
         }))
     }

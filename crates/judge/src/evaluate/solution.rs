@@ -18,6 +18,8 @@ pub struct SolutionRunner<'a> {
     pub limits: Limits,
     pub checker: &'a Checker<'a>,
     pub start: Start,
+    /// See [`Invocation::is_needless`].
+    pub is_needless: &'a (dyn Fn() -> bool + Sync),
 }
 
 /// What a solution did on one input.
@@ -162,6 +164,9 @@ impl SolutionRunner<'_> {
             folders: None,
             partner,
             start: self.start,
+            // With room for blanks that the answer does not have.
+            likely_bytes: test.answer.len() / 8 * 9,
+            is_needless: self.is_needless,
         })?;
         Ok((Reason::of_run(&run.facts, run.output.len(), limits, self.info.language), run))
     }

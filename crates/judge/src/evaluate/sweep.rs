@@ -5,14 +5,12 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 
-use super::{Check, Outcome, Points, RunMemory, Score, SolutionRunner};
+use super::{Check, Checker, Outcome, Points, RunMemory, Score, SolutionRunner};
 use crate::error::{Error, Result};
 use crate::run::JobPool;
 use crate::sandbox::{Concurrency, Facts};
 use crate::task::{StoredTest, Test};
 use crate::verdict::Verdict;
-
-const LARGE_BYTES: u64 = 1 << 20;
 
 /// A failing test, and what the solution did with it.
 pub struct Find {
@@ -115,30 +113,25 @@ struct SweepState<'a> {
     last: AtomicUsize,
     /// Held while a close call is run again, so that the others can see whether theirs still matters.
     rerunning: Mutex<()>,
-    /// Held while a test is judged, if there is one job.
-    only_job: Mutex<()>,
     tally: Mutex<Tally>,
 }
 
 pub fn sweep(solution: &SolutionRunner, pool: &JobPool, plan: &SweepPlan) -> Result<Sweep> {
-    let concurrency = if pool.jobs == 1 { Concurrency::Alone } else { Concurrency::Shared };
-    let (rerunning, only_job, tally) = Default::default();
-    let state = SweepState {
-        solution,
-        plan,
-        concurrency,
-        last: usize::MAX.into(),
-        rerunning,
-        only_job,
-        tally,
+    // With one job, a second thread makes the next run ready, and compares the last one's output.
+    let runs_only_solution =
+        matches!((plan.inputs, solution.checker), (Inputs::Given(_), Checker::Comparison));
+    let (concurrency, pool) = match pool.jobs {
+        1 if runs_only_solution => (Concurrency::InTurn, &JobPool::new(2)),
+        1 => (Concurrency::Alone, pool),
+        _ => (Concurrency::Shared, pool),
     };
+    let (rerunning, tally) = Default::default();
+    let state =
+        SweepState { solution, plan, concurrency, last: usize::MAX.into(), rerunning, tally };
     let (count, is_on_given_tests) = match plan.inputs {
         Inputs::Given(tests) => (tests.len(), true),
         Inputs::New(count, _) => (count, false),
     };
-    // With one job, a second thread reads the next large test meanwhile.
-    let has_large = matches!(plan.inputs, Inputs::Given(tests) if tests.iter().any(|test| test.bytes() > LARGE_BYTES));
-    let pool = if pool.jobs == 1 && has_large { &JobPool::new(2) } else { pool };
     pool.spread(count, |index| match state.step(index) {
         Ok(flow) => flow,
         Err(error) => {
@@ -187,18 +180,15 @@ impl SweepState<'_> {
             },
         };
         let is_needless = || index > self.last.load(SeqCst);
-        let _turn = (self.concurrency == Concurrency::Alone).then(|| self.only_job.lock());
+        let solution = SolutionRunner { is_needless: &is_needless, ..self.solution.clone() };
+        let mut outcome = solution.judge(&test, self.concurrency)?;
+        let is_close_call = self.concurrency == Concurrency::Shared && outcome.is_close_call();
+        let _turn = is_close_call.then(|| self.rerunning.lock());
+        if is_close_call && !is_needless() {
+            outcome = solution.judge(&test, Concurrency::Alone)?;
+        }
         if is_needless() {
             return Ok(ControlFlow::Break(()));
-        }
-        let mut outcome = self.solution.judge(&test, self.concurrency)?;
-        let is_close_call = self.concurrency == Concurrency::Shared && outcome.is_close_call();
-        let _rerun = is_close_call.then(|| self.rerunning.lock());
-        if is_close_call {
-            if is_needless() {
-                return Ok(ControlFlow::Break(()));
-            }
-            outcome = self.solution.judge(&test, Concurrency::Alone)?;
         }
         if let Some((runs, digest)) = memory {
             runs.keep(digest, &outcome);

@@ -40,6 +40,7 @@ pub fn solution<'a>(
         limits: TaskLimits::default().of(language),
         checker,
         start: Start::Fresh,
+        is_needless: &|| false,
     }
 }
 

@@ -30,8 +30,16 @@ pub struct Prepared<'a> {
 }
 
 impl Prepared<'_> {
-    fn rules(&self) -> &Rules {
-        self.wider_rules.as_ref().unwrap_or(self.usual_rules)
+    fn member<'a>(&'a self, call: &Invocation<'a>, input: Stdin<'a>, good_end: End) -> Member<'a> {
+        let rules = self.wider_rules.as_ref().unwrap_or(self.usual_rules);
+        Member {
+            job: &self.job,
+            rules,
+            input,
+            good_end,
+            likely_bytes: call.likely_bytes,
+            is_needless: call.is_needless,
+        }
     }
 
     fn execution(&self, run: Run) -> Execution {
@@ -103,23 +111,16 @@ impl Runner for FreshRunner<'_> {
         let own = self.prepare(call)?;
         let Some(Partner { runner, call: its_call, good_end, records }) = call.partner else {
             let input = if call.working.input_file.is_some() { &[] } else { call.input };
-            return Ok(own.execution(self.sandbox.run(
-                &own.job,
-                own.rules(),
-                input,
-                call.concurrency,
-            )?));
+            let members = [own.member(call, Stdin::Bytes(input), End::Exited(0))];
+            return Ok(
+                own.execution(self.sandbox.run_group(&members, call.concurrency)?.0.remove(0))
+            );
         };
         let partner = runner.prepare(its_call)?;
         let output_of = if records { Stdin::RecordedOutputOf } else { Stdin::OutputOf };
         let members = [
-            Member {
-                job: &own.job,
-                rules: own.rules(),
-                input: output_of(1),
-                good_end: End::Exited(0),
-            },
-            Member { job: &partner.job, rules: partner.rules(), input: output_of(0), good_end },
+            own.member(call, output_of(1), End::Exited(0)),
+            partner.member(call, output_of(0), good_end),
         ];
         let (mut runs, transcript) = self.sandbox.run_group(&members, call.concurrency)?;
         let partner = Some(Box::new(partner.execution(runs.remove(1))));

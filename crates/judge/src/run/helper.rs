@@ -104,6 +104,8 @@ impl<'a> Helper<'a> {
             folders,
             partner: None,
             start: Start::Fresh,
+            likely_bytes: 0,
+            is_needless: &|| false,
         }
     }
 }

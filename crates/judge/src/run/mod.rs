@@ -51,6 +51,10 @@ pub struct Invocation<'a> {
     /// With one, the two programs read each other's output, and `input` is not used.
     pub partner: Option<Partner<'a>>,
     pub start: Start,
+    /// About how much it will print.
+    pub likely_bytes: usize,
+    /// Whether nobody will look at the run any more, so that it may be stopped.
+    pub is_needless: &'a (dyn Fn() -> bool + Sync),
 }
 
 /// Which processes will do for a run.

@@ -140,7 +140,7 @@ impl<'a> WarmRunner<'a> {
         let is_alike = warm.facts.end == fresh.facts.end
             && its_files == files(call)?
             && (warm.output == fresh.output || is_random());
-        if !is_alike {
+        if !is_alike && !(call.is_needless)() {
             self.trust.withdraw();
             self.idle.lock().unwrap().clear();
         }

@@ -35,6 +35,8 @@ pub struct WorkerSetup {
     pub containment: Containment,
     /// An empty folder, for its programs alone.
     pub private: PathBuf,
+    /// A file that is locked while a program has its turn.
+    pub turn: PathBuf,
     /// For [`Containment::Namespace`]: the files and folders to cover.
     pub hidden: Vec<PathBuf>,
     /// The build cache, which must stay in sight.
@@ -54,7 +56,10 @@ pub struct Request<'a> {
 /// Who is at the other end of a program's streams.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Company {
-    Judge,
+    Judge {
+        /// It starts only when no other program has its turn.
+        takes_turn: bool,
+    },
     /// Other programs that run together with it.
     Group,
     /// A user, who may take any time to type, and sees standard error as it comes.
@@ -70,7 +75,7 @@ pub enum Company {
 impl Company {
     pub fn streams(self) -> usize {
         match self {
-            Self::Judge | Self::Group => 2,
+            Self::Judge { .. } | Self::Group => 2,
             Self::User => 3,
             Self::Client { .. } => 4,
         }

@@ -4,13 +4,16 @@ use std::io::{self, ErrorKind, PipeReader, Read};
 use std::os::fd::{AsFd, OwnedFd};
 
 use anyhow::{Context, Result};
-use rustix::event::{PollFd, PollFlags, poll};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{ioctl_fionbio, retry_on_intr};
 
 use super::channel::{Company, Order};
 use super::handle::{News, WorkerHandle};
 use super::relay::{Relay, Transcript};
 use super::{End, Facts, Job, Rules, kernel};
+
+/// Between two looks at whether a job is still needed.
+const LONGEST_WAIT: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 
 /// One job of a group.
 pub struct Member<'a> {
@@ -19,6 +22,10 @@ pub struct Member<'a> {
     pub input: Stdin<'a>,
     /// If it ends in any other way, the others are stopped.
     pub good_end: End,
+    /// How many bytes of output to make room for at once.
+    pub likely_bytes: usize,
+    /// Asked now and then. If it says so, the job is stopped.
+    pub is_needless: &'a (dyn Fn() -> bool + Sync),
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +53,8 @@ struct Started {
     reader: Option<usize>,
     output: Vec<u8>,
     is_blocked: bool,
+    /// It has been stopped as needless.
+    is_dropped: bool,
     facts: Option<Facts>,
 }
 
@@ -56,9 +65,14 @@ struct Group<'a> {
 }
 
 /// Runs each member on the worker with the same number, which holds its input.
-pub fn run(members: &[Member], workers: &mut [WorkerHandle]) -> Result<(Vec<Run>, Transcript)> {
+pub fn run(
+    members: &[Member],
+    workers: &mut [WorkerHandle],
+    takes_turn: bool,
+) -> Result<(Vec<Run>, Transcript)> {
+    let company = if members.len() > 1 { Company::Group } else { Company::Judge { takes_turn } };
     let mut relay = Relay::default();
-    let all = start(members, workers, &mut relay)?;
+    let all = start(members, workers, &mut relay, company)?;
     let mut group = Group { members, workers, all };
     while group.running().next().is_some() {
         for number in group.wait()? {
@@ -67,6 +81,13 @@ pub fn run(members: &[Member], workers: &mut [WorkerHandle]) -> Result<(Vec<Run>
                 News::Ended(facts) => group.on_end(number, *facts)?,
                 News::Blocked => group.on_blocked(number)?,
                 News::Nothing => {}
+            }
+        }
+        for number in group.running().collect::<Vec<_>>() {
+            if (members[number].is_needless)()
+                && !std::mem::replace(&mut group.all[number].is_dropped, true)
+            {
+                group.workers[number].order(&Order::Stop)?;
             }
         }
         for (started, member) in group.all.iter_mut().zip(members) {
@@ -82,15 +103,17 @@ fn start(
     members: &[Member],
     workers: &mut [WorkerHandle],
     relay: &mut Relay,
+    company: Company,
 ) -> Result<Vec<Started>> {
     let (mut all, mut outputs, mut inputs) = (Vec::new(), Vec::new(), Vec::<OwnedFd>::new());
-    for _ in members {
+    for member in members {
         let (pipe, output) = kernel::output_pipe()?;
         all.push(Started {
             pipe: Some(pipe),
             reader: None,
-            output: Vec::new(),
+            output: Vec::with_capacity(member.likely_bytes),
             is_blocked: false,
+            is_dropped: false,
             facts: None,
         });
         outputs.push(output);
@@ -113,7 +136,6 @@ fn start(
             all[number].lead_to_judge()?;
         }
         let Member { job, rules, .. } = members[number];
-        let company = if members.len() > 1 { Company::Group } else { Company::Judge };
         workers[number].start_job(job, rules, &[input, output.into()], company)?;
     }
     Ok(all)
@@ -131,7 +153,7 @@ impl Group<'_> {
         let watched = self.running().map(|number| self.workers[number].socket()).chain(pipes);
         let mut watched: Vec<_> =
             watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
-        retry_on_intr(|| poll(&mut watched, None))?;
+        retry_on_intr(|| poll(&mut watched, Some(&LONGEST_WAIT)))?;
         let ready = self.running().zip(&watched).filter(|(_, socket)| !socket.revents().is_empty());
         Ok(ready.map(|(number, _)| number).collect())
     }

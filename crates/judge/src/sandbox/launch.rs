@@ -1,7 +1,8 @@
 //! How a program is started, and starting it with limits only, on any Unix.
 
+use std::fs::File;
 use std::io;
-use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
@@ -73,6 +74,16 @@ impl Rlimits {
     }
 }
 
+/// A worker's own handle to the file that all lock in turn. The new process takes the lock as its
+/// last step before it becomes the program, and this value gives it back.
+pub struct Turn<'a>(pub &'a File);
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
+    }
+}
+
 /// A job with its surroundings.
 pub struct Launch<'a> {
     pub job: &'a Job,
@@ -80,6 +91,8 @@ pub struct Launch<'a> {
     pub streams: [BorrowedFd<'a>; 3],
     /// Becomes descriptor 3.
     pub socket: Option<BorrowedFd<'a>>,
+    /// See [`Turn`].
+    pub turn: Option<RawFd>,
 }
 
 impl Launch<'_> {
@@ -108,11 +121,19 @@ impl Launch<'_> {
         command.stdout(stdout.try_clone_to_owned()?);
         command.stderr(stderr.try_clone_to_owned()?);
         let (rlimits, socket) = (Rlimits::of(self.job), self.socket.map(|fd| fd.as_raw_fd()));
+        let turn = self.turn;
         // SAFETY: between fork and exec the closure makes system calls and nothing else.
         unsafe {
-            command.pre_exec(move || match socket.map(|socket| libc::dup2(socket, 3)) {
-                Some(-1) => Err(io::Error::last_os_error()),
-                _ => rlimits.apply(),
+            command.pre_exec(move || {
+                let results = [
+                    turn.map(|turn| libc::flock(turn, libc::LOCK_EX)),
+                    socket.map(|socket| libc::dup2(socket, 3)),
+                ];
+                if results.contains(&Some(-1)) {
+                    Err(io::Error::last_os_error())
+                } else {
+                    rlimits.apply()
+                }
             })
         };
         Ok(Pid::from_child(&command.spawn()?))

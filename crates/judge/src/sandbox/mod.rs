@@ -8,6 +8,7 @@ mod access;
 mod channel;
 mod group;
 mod handle;
+mod heap;
 mod input_file;
 mod job;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
@@ -60,6 +61,8 @@ pub struct Rules {
 pub enum Concurrency {
     Shared,
     Alone,
+    /// Only others of this kind are about. Each is made ready meanwhile, and starts when the last has ended.
+    InTurn,
 }
 
 pub struct Sandbox {
@@ -85,6 +88,7 @@ impl Sandbox {
     /// built in, and `scratch` an empty one to keep.
     pub fn new(contained: bool, judge: PathBuf, cache: &Path, scratch: TempDir) -> Result<Self> {
         ulimits::lift_own_limits()?;
+        heap::keep_large_blocks();
         let (alarm, trigger) = UnixStream::pair()?;
         let (idle, hidden, exclusive, interrupted) = Default::default();
         let mut sandbox = Self {
@@ -159,7 +163,14 @@ impl Sandbox {
         input: &[u8],
         concurrency: Concurrency,
     ) -> Result<Run> {
-        let member = Member { job, rules, input: Stdin::Bytes(input), good_end: End::Exited(0) };
+        let member = Member {
+            job,
+            rules,
+            input: Stdin::Bytes(input),
+            good_end: End::Exited(0),
+            likely_bytes: 0,
+            is_needless: &|| false,
+        };
         Ok(self.run_group(&[member], concurrency)?.0.remove(0))
     }
 
@@ -213,7 +224,7 @@ impl Sandbox {
         call: &ServerCall,
         concurrency: Concurrency,
     ) -> Result<Run> {
-        Ok(self.in_turn(concurrency, || server.run(call))?)
+        Ok(self.locked(concurrency, || server.run(call))?)
     }
 
     /// From the first run on, Ctrl-C ends the runs and lets the report be written.
@@ -238,9 +249,9 @@ impl Sandbox {
         if self.interrupted.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
     }
 
-    fn in_turn<T>(&self, concurrency: Concurrency, run: impl FnOnce() -> T) -> T {
+    fn locked<T>(&self, concurrency: Concurrency, run: impl FnOnce() -> T) -> T {
         let _locks = match concurrency {
-            Concurrency::Shared => (Some(self.exclusive.read()), None),
+            Concurrency::Shared | Concurrency::InTurn => (Some(self.exclusive.read()), None),
             Concurrency::Alone => (None, Some(self.exclusive.write())),
         };
         run()
@@ -260,7 +271,9 @@ impl Sandbox {
             }
             workers.push(worker);
         }
-        let (runs, transcript) = self.in_turn(concurrency, || group::run(members, &mut workers))?;
+        let (runs, transcript) = self.locked(concurrency, || {
+            group::run(members, &mut workers, concurrency == Concurrency::InTurn)
+        })?;
         workers.retain(WorkerHandle::is_fresh);
         self.idle.lock().unwrap().extend(workers);
         for (member, Run { facts, .. }) in members.iter().zip(&runs) {
@@ -290,6 +303,7 @@ impl Sandbox {
         let setup = WorkerSetup {
             containment: self.containment,
             private: private.path().to_owned(),
+            turn: self.scratch.path().join("turn"),
             hidden: self.hidden.lock().unwrap().clone(),
             cache: self.cache.clone(),
             keeps_tmp: self.keeps_tmp(rules),

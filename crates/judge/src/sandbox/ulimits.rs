@@ -84,16 +84,16 @@ pub fn inherited_cause(job: &Job, facts: &Facts, messages: &str) -> Option<&'sta
     let small_stack = stack_bytes(job) < job.limits.memory_kib << 10;
     let timed_out = died_of(&[libc::SIGKILL, libc::SIGXCPU]) || says(&["killed", "cpu time limit"]);
     let causes = [
-        (below(Resource::Stack, u64::MAX) && (small_stack && faulted || says(&NO_RAISE)), "stack"),
-        (below(Resource::As, u64::MAX) && lacked_memory, "address space"),
-        (below(Resource::Data, u64::MAX) && lacked_memory, "data size"),
-        (below(Resource::Cpu, job.limits.cpu.as_secs() + 2) && timed_out, "CPU time"),
-        (
-            below(Resource::Fsize, u64::MAX) && (died_of(&[libc::SIGXFSZ]) || says(&NO_FILE_SIZE)),
-            "file size",
-        ),
-        (below(Resource::Nofile, OPEN_FILES) && says(&["too many open files"]), "open files"),
-        (below(Resource::Nproc, AMPLE_PROCESSES) && says(&NO_THREAD), "processes"),
+        (small_stack && faulted || says(&NO_RAISE), Resource::Stack, u64::MAX, "stack"),
+        (lacked_memory, Resource::As, u64::MAX, "address space"),
+        (lacked_memory, Resource::Data, u64::MAX, "data size"),
+        (timed_out, Resource::Cpu, job.limits.cpu.as_secs() + 2, "CPU time"),
+        (died_of(&[libc::SIGXFSZ]) || says(&NO_FILE_SIZE), Resource::Fsize, u64::MAX, "file size"),
+        (says(&["too many open files"]), Resource::Nofile, OPEN_FILES, "open files"),
+        (says(&NO_THREAD), Resource::Nproc, AMPLE_PROCESSES, "processes"),
     ];
-    causes.into_iter().find(|(applies, _)| *applies).map(|(_, name)| name)
+    let cause = causes
+        .into_iter()
+        .find(|&(has_signs, resource, wanted, _)| has_signs && below(resource, wanted));
+    cause.map(|(.., name)| name)
 }

@@ -13,6 +13,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::channel::{Channel, Company, Order, Reply, Request};
 use super::kernel::Supervisor;
+use super::launch::Turn;
 use super::meter::Meter;
 use super::private_folder::PrivateFolder;
 use super::stderr::StderrTail;
@@ -30,14 +31,16 @@ const FREE_WAITING: Duration = Duration::from_secs(5);
 const MAX_FOLDER_BYTES: u64 = 512 << 20;
 
 /// A running program. Dropping it ends whatever is left of it.
-pub struct Running {
+pub struct Running<'a> {
     pub pid: Pid,
     pub started: Instant,
     pub family: Family,
     pub reaped: bool,
+    /// Locked until the program has ended.
+    pub turn: Option<Turn<'a>>,
 }
 
-impl Running {
+impl Running<'_> {
     fn kill(&self) {
         if self.family != Family::None {
             let _ = kill_process_group(self.pid, Signal::KILL);
@@ -48,7 +51,7 @@ impl Running {
     }
 }
 
-impl Drop for Running {
+impl Drop for Running<'_> {
     fn drop(&mut self) {
         self.kill();
         if !self.reaped {
@@ -59,7 +62,7 @@ impl Drop for Running {
 
 pub struct Watch<'a> {
     pub request: &'a Request<'a>,
-    pub running: Running,
+    pub running: Running<'a>,
     pub supervisor: Option<Supervisor<'a>>,
     pub stdin: BorrowedFd<'a>,
     /// Held until the program has ended, so that whatever its reader does then comes later.
@@ -113,7 +116,7 @@ impl Watch<'_> {
             if events.child_ended
                 && let Some(reaped) = usage::reap(self.running.pid)?
             {
-                self.running.reaped = true;
+                (self.running.reaped, self.running.turn) = (true, None);
                 break reaped;
             }
             if events.has_order || self.channel.has_unread() {
@@ -189,7 +192,7 @@ impl Watch<'_> {
         let mut elapsed = self.running.started.elapsed();
         using.is_awake |= match self.request.company {
             Company::Group => self.look_at_streams(interval)?,
-            Company::Judge => output == OutputState::Full,
+            Company::Judge { .. } => output == OutputState::Full,
             Company::Client { .. } => {
                 elapsed = Duration::ZERO;
                 true

@@ -2,15 +2,15 @@
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
 
-use super::channel::{Channel, Containment, Order, Reply, Request, WorkerSetup};
+use super::channel::{Channel, Company, Containment, Order, Reply, Request, WorkerSetup};
 use super::kernel::Jail;
-use super::launch::{Launch, forbid_core_dumps};
+use super::launch::{Launch, Turn, forbid_core_dumps};
 use super::private_folder::PrivateFolder;
 use super::watch::{Running, Seen, Watch};
 use super::working_files::{copy_contents, send_output};
@@ -23,6 +23,7 @@ struct Worker {
     channel: Channel,
     jail: Option<Jail>,
     private: PrivateFolder,
+    turn: File,
     /// Readable when a child has ended.
     child_ended: UnixStream,
 }
@@ -38,6 +39,7 @@ pub fn main() -> Result<()> {
     forbid_core_dumps();
 
     let (setup, _): (WorkerSetup, _) = channel.receive()?;
+    let turn = File::create(&setup.turn)?;
     let jail = match setup.containment {
         Containment::None => None,
         _ => match Jail::enter(&setup) {
@@ -49,7 +51,7 @@ pub fn main() -> Result<()> {
     private.mark_unused()?;
     channel.send(&Reply::Ready, &[])?;
 
-    let mut worker = Worker { channel, jail, private, child_ended };
+    let mut worker = Worker { channel, jail, private, turn, child_ended };
     loop {
         // An order to stop may come just after the program's end.
         if let (Order::Run(request), files) = worker.channel.receive()? {
@@ -66,7 +68,7 @@ pub fn main() -> Result<()> {
 
 impl Worker {
     fn run(&mut self, request: &Request, mut files: Vec<OwnedFd>) -> Result<Facts> {
-        let Self { channel, jail, private, child_ended } = self;
+        let Self { channel, jail, private, turn, child_ended } = self;
         let Some(([stdin, stdout, others @ ..], ruleset)) =
             files.split_at_checked(request.company.streams())
         else {
@@ -90,7 +92,14 @@ impl Worker {
                 stdout.try_clone()?,
             ));
         }
-        let launch = Launch { job, private: &private.path, streams, socket };
+        let turn = (request.company == Company::Judge { takes_turn: true }).then(|| Turn(turn));
+        let launch = Launch {
+            job,
+            private: &private.path,
+            streams,
+            socket,
+            turn: turn.as_ref().map(|turn| turn.0.as_raw_fd()),
+        };
         if let Some(files) = &job.working_files {
             copy_contents(files, launch.folder())?;
         }
@@ -100,12 +109,13 @@ impl Worker {
             (Some(jail), [ruleset]) => jail.launch(&launch, &request.grants, ruleset.as_fd())?,
             (Some(_), _) => bail!("too few file descriptors"),
         };
+        let started = if turn.is_some() { Instant::now() } else { started };
         let family = match request.company.allows_forks() {
             _ if job.forks || jail.is_none() => Family::Group,
             true => Family::Children,
             false => Family::None,
         };
-        let running = Running { pid, started, family, reaped: false };
+        let running = Running { pid, started, family, reaped: false, turn };
         if family != Family::None {
             channel.send(&Reply::Started(pid.as_raw_pid()), &[])?;
         }

@@ -26,7 +26,9 @@ pub fn problems_in(folder: &Path) -> Vec<PathBuf> {
         let Ok(entry) = entry else { continue };
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".")
             || entry.file_name() == "__MACOSX";
-        let is_found = !is_hidden && (is_archive(entry.path()) || is_problem(entry.path()));
+        let is_found = !is_hidden
+            && (is_archive(entry.path())
+                || !entry.file_type().is_file() && is_problem(entry.path()));
         if (is_hidden || is_found) && entry.file_type().is_dir() {
             entries.skip_current_dir();
         }

@@ -72,10 +72,6 @@ impl StoredTest {
         (self.answer, self.digest) = (answer, OnceLock::new());
     }
 
-    pub fn bytes(&self) -> u64 {
-        self.input.len() + self.answer.len()
-    }
-
     pub fn load(&self) -> Result<Test> {
         Ok(Test::new(self.name.clone(), self.input.load()?, self.answer.load()?, &self.settings))
     }

@@ -63,6 +63,8 @@ impl Jail {
         let ((plans, waiting), (report, started)) = (sync_channel::<SpawnPlan>(1), sync_channel(1));
         let (confined, outcome) = sync_channel(1);
         let launcher = move || {
+            // So that a program's end wakes the other thread at once.
+            spawn::block_only(&[libc::SIGCHLD]);
             let _ = confined.send(confine_thread(is_supervised, secret));
             for plan in waiting {
                 let _ = report.send(plan.spawn(secret));

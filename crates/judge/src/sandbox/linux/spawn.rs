@@ -19,8 +19,8 @@ use crate::sandbox::launch::{Launch, Rlimits};
 const CHILD_STACK_WORDS: usize = 4096;
 
 /// Lets a start's own calls through, by a secret in an argument that the kernel ignores.
-pub fn own_calls(secret: u64) -> [Row; 3] {
-    [libc::SYS_clone, libc::SYS_setpgid, libc::SYS_chdir]
+pub fn own_calls(secret: u64) -> [Row; 4] {
+    [libc::SYS_clone, libc::SYS_setpgid, libc::SYS_chdir, libc::SYS_flock]
         .map(|call| (call, vec![Condition::IsWhole(2, secret)]))
 }
 
@@ -31,6 +31,7 @@ pub struct SpawnPlan {
     env: Vec<CString>,
     folder: CString,
     streams: Vec<RawFd>,
+    turn: Option<RawFd>,
     ruleset: RawFd,
     rlimits: Rlimits,
     /// The filters for a run that no worker supervises.
@@ -60,6 +61,7 @@ impl SpawnPlan {
             env: env.collect::<Result<_, _>>()?,
             folder: CString::new(launch.folder().as_os_str().as_bytes())?,
             streams: launch.streams.iter().chain(&launch.socket).map(AsRawFd::as_raw_fd).collect(),
+            turn: launch.turn,
             ruleset: ruleset.as_raw_fd(),
             rlimits: Rlimits::of(launch.job),
             unsupervised,
@@ -113,12 +115,16 @@ fn become_program(child: &mut ChildState) -> io::Result<Infallible> {
         checked(unsafe { libc::dup2(stream, number) })?;
     }
     plan.rlimits.apply()?;
-    restore_broken_pipe_signal();
+    restore_signals();
     if plan.unsupervised.is_some() {
         grant_own_figures(plan.ruleset)?;
     }
     // SAFETY: the call takes a descriptor and flags, and reads no memory.
     checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, plan.ruleset, 0) })?;
+    if let Some(turn) = plan.turn {
+        // SAFETY: the call reads no memory.
+        checked(unsafe { libc::syscall(libc::SYS_flock, turn, libc::LOCK_EX, child.secret) })?;
+    }
     for filter in plan.unsupervised.iter_mut().flatten() {
         for step in filter.iter_mut().filter(|step| step.k == OWN_PID) {
             step.k = process::getpid().as_raw_pid() as u32;
@@ -130,8 +136,22 @@ fn become_program(child: &mut ChildState) -> io::Result<Infallible> {
     Err(io::Error::last_os_error())
 }
 
-/// Rust ignores SIGPIPE, and exec would pass that on.
-fn restore_broken_pipe_signal() {
+/// Blocks `signals` for this thread, and no others.
+pub fn block_only(signals: &[c_int]) {
+    let mut set = MaybeUninit::uninit();
+    // SAFETY: the first call fills the set, which the others use.
+    unsafe {
+        libc::sigemptyset(set.as_mut_ptr());
+        for &signal in signals {
+            libc::sigaddset(set.as_mut_ptr(), signal);
+        }
+        libc::pthread_sigmask(libc::SIG_SETMASK, set.as_ptr(), std::ptr::null_mut());
+    }
+}
+
+/// Rust ignores SIGPIPE, the launcher blocks SIGCHLD, and exec would pass both on.
+fn restore_signals() {
+    block_only(&[]);
     // SAFETY: the default action runs no code of ours, and the worker's actions are not shared.
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
 }
