@@ -1,6 +1,7 @@
 //! Searches, validators and checkers in languages that are slow to start.
 
 use std::fs;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -55,29 +56,48 @@ pub fn measure(setup: &Setup) -> Result<()> {
         15.0,
     )?;
 
+    helpers(setup, &inputs, &python)
+}
+
+/// What a checker or a validator adds to a command, beside a loop that starts only that.
+fn helpers(setup: &Setup, inputs: &[PathBuf], python: &str) -> Result<()> {
     build_static(setup)?;
     let folder = format!("small-{CASES}");
-    against_loop(
-        &format!("`judge test`, {CASES} small tests, a checker in Python"),
-        &|| setup.run(&format!("judge test {folder} static --checker checker.py --jobs 1")),
-        &format!(
-            "./static + {python} -S checker.py {folder}/{{}}.in {folder}/{{}}.out {folder}/{{}}.out"
+    let test = format!("judge test {folder} static --jobs 1");
+    write_package(setup, "plain", inputs)?;
+    write_package(setup, "validated", inputs)?;
+    fs::copy(setup.path("validator.py"), setup.path("validated/input_validators/validator.py"))?;
+    let rows = [
+        (
+            "a checker in Python adds to `judge test`",
+            [format!("{test} --checker checker.py"), test],
+            format!("checker.py {folder}/{{}}.in {folder}/{{}}.out {folder}/{{}}.out"),
         ),
-        5.0,
-    )?;
-
-    write_package(setup, &inputs)?;
-    against_loop(
-        &format!("`judge verify --fresh`, {CASES} small tests, an input validator in Python"),
-        &|| setup.run("judge verify validated --fresh --jobs 1"),
-        &format!("{python} -S validator.py + ./static"),
-        5.0,
-    )?;
+        (
+            "an input validator in Python adds to `judge verify`",
+            ["validated", "plain"]
+                .map(|package| format!("judge verify {package} --fresh --jobs 1")),
+            "validator.py".to_owned(),
+        ),
+    ];
+    for (what, [with, without], program) in rows {
+        let [with, without] = in_turn(5, [&|| setup.run(&with), &|| setup.run(&without)])?;
+        let [floor] =
+            in_turn(1, [&|| setup.piped_loop(&format!("{python} -S {program}"), inputs)])?;
+        let work = format!("what {what} on {CASES} small tests");
+        row(
+            &work,
+            with.saturating_sub(without),
+            "C loop of `posix_spawn`",
+            floor,
+            Target::Faster(5.0),
+        );
+    }
     Ok(())
 }
 
-fn write_package(setup: &Setup, inputs: &[std::path::PathBuf]) -> Result<()> {
-    let package = setup.path("validated");
+fn write_package(setup: &Setup, name: &str, inputs: &[PathBuf]) -> Result<()> {
+    let package = setup.path(name);
     for folder in ["data/secret", "input_validators", "submissions/accepted"] {
         fs::create_dir_all(package.join(folder))?;
     }
@@ -85,7 +105,6 @@ fn write_package(setup: &Setup, inputs: &[std::path::PathBuf]) -> Result<()> {
         package.join("problem.yaml"),
         "problem_format_version: 2025-09\nlimits: {time_limit: 1}\n",
     )?;
-    fs::copy(setup.path("validator.py"), package.join("input_validators/validator.py"))?;
     fs::copy(setup.path("bfs.cpp"), package.join("submissions/accepted/bfs.cpp"))?;
     for (number, input) in inputs.iter().enumerate() {
         fs::copy(input, package.join(format!("data/secret/{number}.in")))?;

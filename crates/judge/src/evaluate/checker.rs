@@ -3,10 +3,10 @@
 use encoding_rs::Encoding;
 use knight_gen::package::Protocol;
 use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
 
 use super::Reason;
 use super::checker_files::CheckerFiles;
+use super::checker_folders::CheckerFolders;
 use crate::build::{Builder, SourceTree, is_called};
 use crate::compare::{Comparison, only_blanks_differ};
 use crate::error::{Error, Result, fail};
@@ -16,8 +16,8 @@ use crate::task::{CheckerSource, Style, Test};
 pub enum Checker<'a> {
     /// The comparison in each test's settings.
     Comparison,
-    /// All must accept. The folder is for the files that they are handed.
-    Programs { checkers: Vec<Helper<'a>>, style: Style, scratch: TempDir },
+    /// All must accept. The folders are for the files that they are handed.
+    Programs { checkers: Vec<Helper<'a>>, style: Style, folders: CheckerFolders },
     /// It takes part in the runs, so `passes` does the judging.
     Conversation(Conversation<'a>),
 }
@@ -29,7 +29,7 @@ pub struct Conversation<'a> {
     pub protocol: Protocol,
     /// Reads what a testlib interactor wrote down.
     pub checker: Option<Helper<'a>>,
-    pub scratch: TempDir,
+    pub folders: CheckerFolders,
 }
 
 /// What a checker makes of an output.
@@ -60,12 +60,12 @@ impl<'a> Checker<'a> {
         let build = |tree: &SourceTree| Helper::build(builder, tree, Error::Failed);
         let programs = |trees: &[SourceTree], style| {
             let checkers = trees.iter().map(build).collect::<Result<_>>()?;
-            Ok(Self::Programs { checkers, style, scratch: builder.cache.temporary()? })
+            Ok(Self::Programs { checkers, style, folders: builder.cache.temporary()?.into() })
         };
         let conversation = |tree, style, protocol, checker: Option<&SourceTree>| {
             let (validator, checker) = (build(tree)?, checker.map(build).transpose()?);
-            let scratch = builder.cache.temporary()?;
-            Ok(Self::Conversation(Conversation { validator, style, protocol, checker, scratch }))
+            let folders = builder.cache.temporary()?.into();
+            Ok(Self::Conversation(Conversation { validator, style, protocol, checker, folders }))
         };
         match source {
             CheckerSource::Comparison => Ok(Self::Comparison),
@@ -122,19 +122,19 @@ impl<'a> Checker<'a> {
             Self::Comparison => {
                 Ok(compare(test.settings.comparison, &test.answer, output, encoding).into())
             }
-            Self::Conversation(Conversation { checker: Some(checker), style, scratch, .. }) => {
-                CheckerFiles::new(scratch.path(), test, *style, false)?.check(checker, output)
+            Self::Conversation(Conversation { checker: Some(checker), style, folders, .. }) => {
+                CheckerFiles::new(folders, test, *style, false)?.check(checker, output)
             }
             Self::Conversation(_) => fail!("an output alone cannot be checked on this problem"),
-            Self::Programs { checkers, style, scratch } => {
+            Self::Programs { checkers, style, folders } => {
                 let chosen = test.settings.output_validator.as_deref();
                 let chosen = checkers
                     .iter()
                     .position(|one| chosen.is_some_and(|name| is_called(&one.path, name)));
                 let mut last = Check::default();
                 for checker in chosen.map_or(&checkers[..], |only| &checkers[only..=only]) {
-                    let check = CheckerFiles::new(scratch.path(), test, *style, false)?
-                        .check(checker, output)?;
+                    let check =
+                        CheckerFiles::new(folders, test, *style, false)?.check(checker, output)?;
                     if check.reason.is_some() {
                         return Ok(check);
                     }

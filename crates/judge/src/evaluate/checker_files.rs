@@ -1,12 +1,12 @@
 //! Calls a checker or an interactor in the style of the ICPC format or of testlib, and reads its answer.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use knight_gen::support::files::{MAX_TEST_MIB, read, read_text};
 use knight_gen::support::terminal::{printable, shown};
-use tempfile::TempDir;
 
+use super::checker_folders::{CheckerFolder, CheckerFolders, overwrite};
 use super::{Check, Points, Reason, testlib};
 use crate::error::{Result, fail};
 use crate::run::{Execution, Folders, Helper, Start};
@@ -27,9 +27,8 @@ pub(super) struct CheckerFiles<'a> {
     test: &'a Test,
     style: Style,
     is_conversation: bool,
-    folder: TempDir,
+    folder: CheckerFolder<'a>,
     input: PathBuf,
-    feedback: PathBuf,
     /// For testlib, the solution's output or the interactor's record.
     output: PathBuf,
     pub arguments: Vec<String>,
@@ -38,42 +37,36 @@ pub(super) struct CheckerFiles<'a> {
 impl<'a> CheckerFiles<'a> {
     /// In a conversation, a program writes the output, and may leave files for its next pass.
     pub fn new(
-        scratch: &Path,
+        folders: &'a CheckerFolders,
         test: &'a Test,
         style: Style,
         is_conversation: bool,
     ) -> Result<Self> {
-        let folder = TempDir::new_in(scratch)?;
-        let [input, answer, feedback, output] = [
-            "test.in",
-            "test.ans",
-            "feedback/",
-            if is_conversation { "feedback/test.out" } else { "test.out" },
-        ]
-        .map(|name| folder.path().join(name));
+        let folder = folders.take()?;
+        let [input, answer] = ["test.in", "test.ans"].map(|name| folder.path.join(name));
+        let output = if is_conversation { &folder.feedback } else { &folder.path }.join("test.out");
         let paths = if style == Style::Icpc {
-            [&input, &answer, &feedback]
+            [&input, &answer, &folder.feedback]
         } else {
             [&input, &output, &answer]
         };
         let mut arguments: Vec<String> =
             paths.iter().map(|path| path.display().to_string()).collect();
         arguments.extend_from_slice(&test.settings.output_validator_arguments);
-        fs::write(&input, &test.input)?;
-        fs::write(answer, &test.answer)?;
-        fs::create_dir(&feedback)?;
-        Ok(Self { test, style, is_conversation, folder, input, feedback, output, arguments })
+        overwrite(&input, &test.input)?;
+        overwrite(&answer, &test.answer)?;
+        Ok(Self { test, style, is_conversation, folder, input, output, arguments })
     }
 
     pub fn folders(&self) -> Folders<'_> {
-        let scratch = self.folder.path().parent().filter(|_| !self.is_conversation);
-        Folders { readable: self.folder.path(), writable: &self.feedback, scratch }
+        let scratch = (!self.is_conversation).then(|| self.folder.scratch());
+        Folders { readable: &self.folder.path, writable: &self.folder.feedback, scratch }
     }
 
     pub fn check(&self, checker: &Helper, output: &[u8]) -> Result<Check> {
         let mut input = output;
         if self.style == Style::Testlib {
-            fs::write(&self.output, output)?;
+            overwrite(&self.output, output)?;
             input = &[];
         }
         let start = Start::Forked(good_end(self.style));
@@ -105,7 +98,7 @@ impl<'a> CheckerFiles<'a> {
     }
 
     fn feedback(&self, name: &str) -> Option<String> {
-        read_text(&self.feedback.join(name), 8).ok()
+        read_text(&self.folder.feedback.join(name), 8).ok()
     }
 
     /// `None` if it gave none.
@@ -159,7 +152,7 @@ impl<'a> CheckerFiles<'a> {
 
     /// The input of another pass, if the validator asks for one. It becomes the validator's too.
     pub fn take_next_input(&self) -> Result<Option<Vec<u8>>> {
-        let next = self.feedback.join("nextpass.in");
+        let next = self.folder.feedback.join("nextpass.in");
         if !next.exists() {
             return Ok(None);
         }

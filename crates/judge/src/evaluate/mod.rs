@@ -3,6 +3,7 @@
 mod absent_tests;
 mod checker;
 mod checker_files;
+mod checker_folders;
 mod evaluation;
 mod expectation;
 mod grader;

@@ -35,8 +35,8 @@ impl Passes<'_> {
     /// The outcome of the last pass, with the most time and memory that any pass took. With a
     /// testlib interactor, the output is what that wrote down for the checker.
     pub fn run(&self) -> Result<Outcome> {
-        let Conversation { validator, style, protocol, scratch, .. } = self.checker;
-        let files = CheckerFiles::new(scratch.path(), self.test, *style, true)?;
+        let Conversation { validator, style, protocol, folders, .. } = self.checker;
+        let files = CheckerFiles::new(folders, self.test, *style, true)?;
         let (mut input, mut cpu, mut memory_kib) = (self.test.input.clone(), Default::default(), 0);
         for _ in 0..protocol.max_passes {
             let mut outcome = match protocol.is_interactive {

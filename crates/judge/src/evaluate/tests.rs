@@ -114,7 +114,7 @@ fn an_output_validator_accepts_rejects_or_gives_no_verdict() {
     let checker = Checker::Programs {
         checkers: vec![validator],
         style: Style::Icpc,
-        scratch: tempfile::tempdir().unwrap(),
+        folders: tempfile::tempdir().unwrap().into(),
     };
     assert_eq!(reason(&checker, || exits(0, "42")), Ok(None));
     assert_eq!(reason(&checker, || exits(0, "43")), Ok(Some(Reason::Rejected("too small".into()))));
@@ -186,7 +186,7 @@ fn a_testlib_checker_accepts_rejects_gives_points_or_gives_no_verdict() {
         let checker = Checker::Programs {
             checkers: vec![checker],
             style: Style::Testlib,
-            scratch: tempfile::tempdir().unwrap(),
+            folders: tempfile::tempdir().unwrap().into(),
         };
         let settings = Settings { full_points, ..Settings::default() }.into();
         let check = checker.check(

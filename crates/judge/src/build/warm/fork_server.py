@@ -77,8 +77,8 @@ def leave(code: int) -> None:
     flush()
     sys.stdin, sys.stdout, sys.stderr = streams
     # Files that it left open write what they hold as they go.
-    for name in set(sys.modules) - shared_modules:
-        del sys.modules[name]
+    while len(sys.modules) > shared_count:
+        sys.modules.popitem()
     gc.collect()
     flush()
     os._exit(code)
@@ -88,19 +88,19 @@ sys.argv = sys.argv[-1:]
 program = compiled(sys.argv[0])
 import_for(os.path.dirname(sys.argv[0]))
 sys.path[0] = os.path.dirname(sys.argv[0])
-own_module = sys.modules["__main__"]
-shared_modules = set(sys.modules) - {"__main__"}
+own_module = sys.modules.pop("__main__")
+shared_count = len(sys.modules)
 streams = sys.stdin, sys.stdout, sys.stderr
 if IS_CPYTHON:
     hide_own_depth()
     # A collection would touch, and so copy, every page.
     gc.freeze()
-wait_for_request()
-
 sys.modules["__main__"] = type(sys)("__main__")
 vars(sys.modules["__main__"]).update(
     __file__=sys.argv[0], __builtins__=__builtins__, __cached__=None, __annotations__={}
 )
+wait_for_request()
+
 exit_code = 0
 try:
     exec(program, vars(sys.modules["__main__"]))
