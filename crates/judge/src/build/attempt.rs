@@ -8,8 +8,9 @@ use std::time::{Duration, SystemTime};
 use knight_gen::support::files::{Links, walk};
 
 use super::built::{Built, CompileErrors};
-use super::cache::{Draft, Entry};
+use super::cache::Draft;
 use super::compile::{BuildContext, Compiler};
+use super::headers::Precompiled;
 use super::inputs::{self, BuildInputs};
 use super::program::{environment, with_memory};
 use super::staged::Staged;
@@ -34,7 +35,7 @@ pub struct Attempt<'a> {
     pub command: &'a [String],
     pub flags: Vec<String>,
     /// The precompiled header, if it is to be used.
-    pub header: Option<&'a Entry>,
+    pub header: Option<&'a Precompiled>,
 }
 
 impl Attempt<'_> {
@@ -45,8 +46,9 @@ impl Attempt<'_> {
         if self.command.is_empty() {
             return Ok(Built::Ready(draft));
         }
-        let (toolchain, header) = (&compiler.toolchain, self.header.map(|entry| &entry.folder));
-        self.flags.extend(header.map(|header| format!("-I{}", header.display())));
+        let (toolchain, header) =
+            (&compiler.toolchain, self.header.map(|header| &header.entry.folder));
+        self.flags.extend(self.header.map(|header| header.flag.clone()));
         let shared = compiler.shared.as_ref().map(|shared| shared.folder.as_path());
         let values = self.staged.describe(toolchain.values.clone(), self.command);
         let values = with_memory(values, LIMITS.memory_kib)
@@ -85,7 +87,7 @@ impl Attempt<'_> {
             Some(calls) => calls.opened.into_iter().collect(),
             None => self.might_read(context, headers),
         };
-        read.extend(self.header.iter().flat_map(|entry| entry.inputs.paths.clone()));
+        read.extend(self.header.iter().flat_map(|header| header.entry.inputs.paths.clone()));
         draft.inputs = BuildInputs::new(read, started, &context.cache.root);
         Ok(Built::Ready(draft))
     }

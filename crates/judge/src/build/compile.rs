@@ -7,8 +7,8 @@ use super::attempt::Attempt;
 use super::built::{Built, CompileErrors};
 use super::cache::{self, Cache, Draft, Entry};
 use super::debug::DebugForm;
-use super::includes::{IncludeFolders, is_header};
-use super::inspect::starts_by_including;
+use super::headers::{Headers, Precompiled};
+use super::includes::IncludeFolders;
 use super::language::{Fallback, Language, Languages};
 use super::secrets::Secrets;
 use super::staged::Staged;
@@ -30,8 +30,7 @@ pub struct Compiler {
     speed_flags: Vec<String>,
     /// Those of the optional flags for a debug build that work here.
     debug_flags: OnceLock<Result<Vec<String>>>,
-    /// The precompiled header for each profile.
-    headers: [OnceLock<Option<Entry>>; 2],
+    headers: Headers,
 }
 
 /// What a program is built for.
@@ -152,7 +151,7 @@ impl Compiler {
         flags.into_iter().flatten().cloned().chain(beside).collect()
     }
 
-    fn key(&self, staged: &Staged, recipe: &impl std::fmt::Debug) -> String {
+    pub(super) fn key(&self, staged: &Staged, recipe: &impl std::fmt::Debug) -> String {
         let recipe = format!("{} {recipe:?}", self.toolchain.fingerprint);
         let files = staged.files.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]);
         cache::key(files.chain([recipe.as_bytes()]))
@@ -185,10 +184,16 @@ impl Compiler {
         let store = |draft, note| Ok(Built::Ready(context.cache.put(&key, draft, note)?));
 
         // A failure with the extra flags or the precompiled header is tried again without.
-        let header = self.header_for(context, staged, profile, shared_flags(&Fallback::default()));
+        let header = self.headers.for_sources(
+            context,
+            self,
+            staged,
+            profile,
+            shared_flags(&Fallback::default()),
+        );
         if (!extra.is_empty() || header.is_some())
             && let Built::Ready(draft) =
-                self.attempt(context, staged, [extra, &plain].concat(), header)?
+                self.attempt(context, staged, [extra, &plain].concat(), header.as_deref())?
         {
             return store(draft, None);
         }
@@ -231,48 +236,12 @@ impl Compiler {
         }
     }
 
-    fn header_for(
-        &self,
-        context: BuildContext,
-        staged: &Staged,
-        profile: Profile,
-        mut flags: Vec<String>,
-    ) -> Option<&Entry> {
-        let header = context.language.header.as_ref().filter(|_| context.cache.is_kept())?;
-        if !staged.texts().all(|text| starts_by_including(&text, &header.name)) {
-            return None;
-        }
-        let precompile = || {
-            let forward = format!("#include_next <{}>\n", header.name);
-            let mut staged = Staged::single(header.name.clone(), forward.into());
-            let mut purpose = "";
-            if let Some(debug) = profile.debug_form(context.language) {
-                let mut files = debug.files().ok()?;
-                files.retain(|(name, _)| is_header(name.as_ref()));
-                staged.add_ours(files);
-                flags.extend(debug.checks.iter().flat_map(|checks| checks.flags.clone()));
-                purpose = " for debug builds";
-            }
-            let key = self.key(&staged, &(&header.build, &flags));
-            context.cache.get(&key).or_else(|| {
-                (context.announce)(&format!(
-                    "Precompiling <{}>{purpose}, once for this compiler.",
-                    header.name
-                ));
-                let attempt =
-                    Attempt { staged: &staged, command: &header.build, flags, header: None };
-                context.cache.put(&key, attempt.run(context, self).ok()?.ready()?, None).ok()
-            })
-        };
-        self.headers[profile as usize].get_or_init(precompile).as_ref()
-    }
-
     fn attempt(
         &self,
         context: BuildContext,
         staged: &Staged,
         flags: Vec<String>,
-        header: Option<&Entry>,
+        header: Option<&Precompiled>,
     ) -> Result<Built<Draft>> {
         Attempt { staged, command: &context.language.build, flags, header }.run(context, self)
     }

@@ -11,10 +11,16 @@ fn past_comments(source: &str) -> &str {
     rest
 }
 
-/// Whether the first thing in `source`, comments aside, is to include `header`.
-pub fn starts_by_including(source: &str, header: &str) -> bool {
-    let first_line = past_comments(source).lines().next().unwrap_or_default();
-    first_line.split_whitespace().collect::<String>().starts_with(&format!("#include<{header}>"))
+/// The headers in angle brackets that `source` includes before anything else but comments.
+pub fn leading_includes(source: &str) -> Vec<&str> {
+    let mut rest = source;
+    let next = || {
+        let line = past_comments(rest).strip_prefix('#')?.trim_start().strip_prefix("include")?;
+        let name;
+        (name, rest) = line.trim_start().strip_prefix('<')?.split_once('>')?;
+        (!name.contains(char::is_whitespace)).then_some(name)
+    };
+    std::iter::from_fn(next).collect()
 }
 
 /// Whether a C or C++ source has a function `main`.
@@ -63,8 +69,11 @@ mod tests {
 
     #[test]
     fn only_comments_may_come_before_a_precompiled_header() {
-        assert!(starts_by_including("/* a\nb */ // c\n# include <h> // d\nint x;", "h"));
-        assert!(!starts_by_including("#define NDEBUG\n#include <h>\n", "h"));
-        assert!(!starts_by_including("// #include <h>\n", "h"));
+        assert_eq!(
+            leading_includes("/* a\nb */ // c\n# include <h> // d\n#include<i>\nint x;"),
+            ["h", "i"]
+        );
+        assert_eq!(leading_includes("#include <g>\n#define NDEBUG\n#include <h>\n"), ["g"]);
+        assert!(leading_includes("// #include <h>\n").is_empty());
     }
 }

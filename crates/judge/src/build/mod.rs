@@ -5,6 +5,7 @@ mod built;
 pub mod cache;
 mod compile;
 mod debug;
+mod headers;
 mod includes;
 mod inputs;
 mod inspect;

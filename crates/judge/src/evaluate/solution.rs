@@ -70,16 +70,17 @@ impl SolutionRunner<'_> {
 
     /// `outcome` on `test` or, if that is of a warm run, a fresh one. If their verdicts differ,
     /// there are no more warm runs.
-    pub fn confirmed(&self, test: &Test, outcome: Outcome) -> Result<Outcome> {
+    pub fn confirmed(
+        &self,
+        test: &Test,
+        outcome: Outcome,
+        concurrency: Concurrency,
+    ) -> Result<Outcome> {
         if !outcome.is_warm {
             return Ok(outcome);
         }
-        let solution = Self { start: Start::Fresh, ..self.clone() };
-        let mut fresh = solution.judge(test, Concurrency::Shared)?;
-        if fresh.is_close_call() {
-            fresh = solution.judge(test, Concurrency::Alone)?;
-        }
-        if fresh.verdict() != outcome.verdict() {
+        let fresh = Self { start: Start::Fresh, ..self.clone() }.judge(test, concurrency)?;
+        if fresh.verdict() != outcome.verdict() && !(self.is_needless)() {
             Trust::withdraw_all(self.runner.trust());
         }
         Ok(fresh)

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Check, Checker, Outcome, Points, RunMemory, Score, SolutionRunner};
 use crate::error::{Error, Result};
-use crate::run::JobPool;
+use crate::run::{JobPool, Start, search_again_if_withdrawn};
 use crate::sandbox::{Concurrency, Facts};
 use crate::task::{StoredTest, Test};
 use crate::verdict::Verdict;
@@ -116,7 +116,19 @@ struct SweepState<'a> {
     tally: Mutex<Tally>,
 }
 
+/// A failure is always that of a fresh run.
 pub fn sweep(solution: &SolutionRunner, pool: &JobPool, plan: &SweepPlan) -> Result<Sweep> {
+    // The runs that are remembered are those that a time limit is set by.
+    let (Inputs::Given(_), None) = (plan.inputs, plan.memory) else {
+        return sweep_once(solution, pool, plan);
+    };
+    let solution = &SolutionRunner { start: Start::ForkedIfShort, ..solution.clone() };
+    search_again_if_withdrawn(solution.runner.trust().as_slice(), |_| {
+        sweep_once(solution, pool, plan)
+    })
+}
+
+fn sweep_once(solution: &SolutionRunner, pool: &JobPool, plan: &SweepPlan) -> Result<Sweep> {
     // With one job, a second thread makes the next run ready, and compares the last one's output.
     let runs_only_solution =
         matches!((plan.inputs, solution.checker), (Inputs::Given(_), Checker::Comparison));
@@ -182,10 +194,14 @@ impl SweepState<'_> {
         let is_needless = || index > self.last.load(SeqCst);
         let solution = SolutionRunner { is_needless: &is_needless, ..self.solution.clone() };
         let mut outcome = solution.judge(&test, self.concurrency)?;
+        if outcome.verdict() != Verdict::AC {
+            outcome = solution.confirmed(&test, outcome, self.concurrency)?;
+        }
         let is_close_call = self.concurrency == Concurrency::Shared && outcome.is_close_call();
         let _turn = is_close_call.then(|| self.rerunning.lock());
         if is_close_call && !is_needless() {
-            outcome = solution.judge(&test, Concurrency::Alone)?;
+            outcome = SolutionRunner { start: Start::Fresh, ..solution }
+                .judge(&test, Concurrency::Alone)?;
         }
         if is_needless() {
             return Ok(ControlFlow::Break(()));

@@ -49,7 +49,7 @@ impl Explainer<'_> {
             let confirmed = solutions
                 .iter()
                 .zip(outcomes)
-                .map(|(solution, outcome)| solution.confirmed(&test, outcome));
+                .map(|(solution, outcome)| solution.confirmed(&test, outcome, Concurrency::Shared));
             let outcomes = confirmed.collect::<Result<_>>().ok()?;
             Some((test, outcomes))
         })

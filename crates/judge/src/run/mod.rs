@@ -64,6 +64,8 @@ pub enum Start {
     Fresh,
     /// Also a copy of one in which none of the program's code has run, if the run has this end.
     Forked(End),
+    /// The same for a solution, if it ends well and at once. A longer run would gain little.
+    ForkedIfShort,
     /// For a search, any. With a `good_end`, only if the run has that one.
     Warm {
         good_end: Option<End>,

@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use super::{Attended, Execution, FreshRunner, Invocation, Prepared, Runner, Start, Trust};
 use crate::build::{Builder, Profile, Program, WarmForm};
 use crate::error::{Result, fail};
-use crate::sandbox::{JobLimits, Server, ServerCall};
+use crate::sandbox::{End, JobLimits, Server, ServerCall};
 
 /// A program that is run only this often is not worth a server.
 const FIRST_FRESH_RUNS: usize = 2;
@@ -22,6 +22,7 @@ const FIRST_SAMPLES: [usize; 3] = [FIRST_FRESH_RUNS + 1, 16, 64];
 const SAMPLE_EVERY: usize = 256;
 /// A warm run gets this part of the limits on CPU time and memory.
 const LIMIT_DIVISOR: u32 = 4;
+const SHORT_TIME: Duration = Duration::from_millis(200);
 /// A server that ends after fewer runs has cost more than it saved.
 const WORTHWHILE_RUNS: usize = 16;
 const MOST_WASTED_SERVERS: usize = 3;
@@ -61,7 +62,7 @@ impl<'a> WarmRunner<'a> {
     fn surroundings(&self, call: &Invocation) -> Option<Surroundings> {
         let is_allowed = match call.start {
             Start::Fresh => false,
-            Start::Forked(_) => self.form.forks,
+            Start::Forked(_) | Start::ForkedIfShort => self.form.forks,
             Start::Warm { .. } => true,
         };
         let has_files = !call.working.files.is_empty() || call.working.with_streams().is_some();
@@ -101,11 +102,12 @@ impl<'a> WarmRunner<'a> {
     }
 
     fn run_warm(&self, call: &Invocation, wanted: Surroundings) -> Option<Execution> {
+        let time = call.limits.cpu / LIMIT_DIVISOR;
         let request = ServerCall {
             input: call.input,
             arguments: call.arguments,
             folder: writable(call),
-            time: call.limits.cpu / LIMIT_DIVISOR,
+            time: if call.start == Start::ForkedIfShort { time.min(SHORT_TIME) } else { time },
             output_bytes: call.limits.output_bytes,
         };
         let idle = self.idle.lock().unwrap().extract_if(.., |(its, _)| *its == wanted).next();
@@ -161,6 +163,7 @@ impl Runner for WarmRunner<'_> {
         };
         let stands = match call.start {
             Start::Forked(end) | Start::Warm { good_end: Some(end), .. } => warm.facts.end == end,
+            Start::ForkedIfShort => warm.facts.end == End::Exited(0),
             _ => true,
         };
         let is_sampled = FIRST_SAMPLES.contains(&number) || number.is_multiple_of(SAMPLE_EVERY);

@@ -224,6 +224,9 @@ impl Sandbox {
         call: &ServerCall,
         concurrency: Concurrency,
     ) -> Result<Run> {
+        // No worker starts it, so none can give it its turn.
+        let concurrency =
+            if concurrency == Concurrency::InTurn { Concurrency::Alone } else { concurrency };
         Ok(self.locked(concurrency, || server.run(call))?)
     }
 

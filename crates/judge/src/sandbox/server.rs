@@ -1,8 +1,7 @@
 //! The judge's end of a program that serves many runs. `build::warm` gives the protocol.
 
-use std::fs::File;
-use std::io::{ErrorKind, PipeReader, Read, Seek, Write};
-use std::os::fd::AsFd;
+use std::io::{ErrorKind, PipeReader, Read, Write};
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
@@ -10,6 +9,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use rustix::event::{PollFd, PollFlags, poll};
+use rustix::fs::{OFlags, SeekFrom, fcntl_setfl, seek};
 use rustix::io::{ioctl_fionbio, retry_on_intr};
 
 use super::channel::{Company, Order};
@@ -26,8 +26,8 @@ pub struct Server {
     worker: WorkerHandle,
     private: PrivateFolder,
     socket: UnixStream,
-    /// Shares its position with the program's.
-    stdin: File,
+    /// The program's own ends of its three streams, whose position and flags it can change.
+    its_streams: [OwnedFd; 3],
     stdout: PipeReader,
     stderr: PipeReader,
     pub runs: usize,
@@ -55,16 +55,19 @@ impl Server {
             (kernel::output_pipe()?, std::io::pipe()?);
         ioctl_fionbio(&stdout, true)?;
         socket.set_write_timeout(Some(START_TIME))?;
-        let streams =
-            [stdin.try_clone()?.into(), its_stdout.into(), its_stderr.into(), its_socket.into()];
+        let streams = [stdin.into(), its_stdout.into(), its_stderr.into(), its_socket.into()];
         worker.start_job(job, rules, &streams, Company::Client { allows_forks })?;
-        Ok(Self { worker, private, socket, stdin, stdout, stderr, runs: 0 })
+        let [its_streams @ .., _] = streams;
+        Ok(Self { worker, private, socket, its_streams, stdout, stderr, runs: 0 })
     }
 
     /// It is an error if the run passes a limit, takes the server with it or leaves a file.
     pub(super) fn run(&mut self, call: &ServerCall) -> Result<Run> {
         self.worker.input.fill(call.input)?;
-        self.stdin.rewind()?;
+        seek(&self.its_streams[0], SeekFrom::Start(0))?;
+        for stream in &self.its_streams {
+            fcntl_setfl(stream, OFlags::empty())?;
+        }
         let started = Instant::now();
         let deadline =
             started + call.time + if self.runs == 0 { START_TIME } else { Duration::ZERO };

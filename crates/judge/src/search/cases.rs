@@ -88,6 +88,11 @@ impl<'a> Cases<'a> {
         Ok((format!("seed-{seed}"), input))
     }
 
+    /// See [`Reference::confirms`].
+    pub fn confirms_answer(&self, test: &Test) -> bool {
+        self.reference.iter().all(|reference| reference.confirms(test))
+    }
+
     pub fn answered(&self, name: String, input: Vec<u8>) -> Result<Test> {
         match &self.reference {
             Some(reference) => reference.test_on(name, input, &self.task.settings),

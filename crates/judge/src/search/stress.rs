@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::Cases;
 use crate::error::{Result, refuse};
-use crate::evaluate::{Evaluator, Find, Inputs, Outcome, SolutionRunner, Sweep, SweepPlan, sweep};
+use crate::evaluate::{Evaluator, Find, Inputs, SolutionRunner, Sweep, SweepPlan, sweep};
 use crate::run::search_again_if_withdrawn;
 use crate::sandbox::Concurrency;
 use crate::task::Test;
@@ -50,11 +50,11 @@ impl StressSearch<'_> {
             let inputs = Inputs::New(self.max_cases.unwrap_or(usize::MAX), &make);
             let mut sweep =
                 sweep(solution, self.evaluator.pool, &SweepPlan::until_a_failure(inputs, on_run))?;
-            if let Some(Find { index, test, outcome }) = sweep.find.take()
-                && let Some(outcome) = self.confirmed(solution, &test, outcome)?
+            if let Some(find) =
+                sweep.find.take().filter(|find| self.cases.confirms_answer(&find.test))
             {
-                let find = Some(Find { index, test, outcome });
-                with_find = Some(Sweep { find, runs: Vec::new(), score: None, ..sweep });
+                with_find =
+                    Some(Sweep { find: Some(find), runs: Vec::new(), score: None, ..sweep });
             }
             Result::Ok(sweep)
         })?;
@@ -71,19 +71,6 @@ impl StressSearch<'_> {
         Ok(sweep)
     }
 
-    /// The failure of a fresh run on `test`, if that fails too, against a fresh answer.
-    fn confirmed(
-        &self,
-        solution: &SolutionRunner,
-        test: &Test,
-        outcome: Outcome,
-    ) -> Result<Option<Outcome>> {
-        if !self.cases.reference.iter().all(|reference| reference.confirms(test)) {
-            return Ok(None);
-        }
-        Ok(Some(solution.confirmed(test, outcome)?).filter(|fresh| fresh.verdict() != Verdict::AC))
-    }
-
     fn shorten(&self, solution: &SolutionRunner, find: &mut Find) -> Result<()> {
         let started = Instant::now();
         let verdict = find.outcome.verdict();
@@ -97,7 +84,8 @@ impl StressSearch<'_> {
                 let outcome = solution.judge(&test, Concurrency::Shared)?;
                 if outcome.verdict() == verdict
                     && self.evaluator.validators.fault(&test)?.is_none()
-                    && let Some(outcome) = self.confirmed(solution, &test, outcome)?
+                    && self.cases.confirms_answer(&test)
+                    && let outcome = solution.confirmed(&test, outcome, Concurrency::Shared)?
                     && outcome.verdict() == verdict
                 {
                     (find.test, find.outcome) = (test, outcome);

@@ -4,6 +4,7 @@ this process. None of the program's code runs in this one. warm/mod.rs gives the
 import atexit
 import gc
 import os
+import resource
 import sys
 from types import CodeType
 
@@ -48,11 +49,13 @@ def hide_own_depth() -> None:
 
 def wait_for_request() -> None:
     """Returns only in a copy, which is made before its request comes."""
+    # A process of its own would have needed these too.
+    start = resource.getrusage(resource.RUSAGE_SELF)
     while os.fork():
         _, status, used = os.wait3(0)
         end = os.WEXITSTATUS(status) if os.WIFEXITED(status) else -os.WTERMSIG(status)
-        microseconds = round((used.ru_utime + used.ru_stime) * 1e6)
-        os.write(CONTROL, b"%d %d %d\n" % (end, microseconds, used.ru_maxrss))
+        microseconds = round(sum(one.ru_utime + one.ru_stime for one in (start, used)) * 1e6)
+        os.write(CONTROL, b"%d %d %d\n" % (end, microseconds, max(start.ru_maxrss, used.ru_maxrss)))
     request = b""
     while not request.endswith(b"\0\0"):
         request += os.read(CONTROL, 1 << 16) or os._exit(1)
