@@ -11,7 +11,7 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the workspace")
 }
 
-/// `program` with the space-separated `arguments`, to run in `folder`.
+/// `program` with `arguments` split as a shell would, to run in `folder`.
 pub fn command(folder: &Path, program: impl AsRef<Path>, arguments: &str) -> Command {
     let mut command = Command::new(program.as_ref());
     command.args(shlex::Shlex::new(arguments)).current_dir(folder);

@@ -12,7 +12,7 @@ mod evaluate;
 mod explain;
 mod receive;
 mod report;
-mod run;
+pub mod run;
 pub mod sandbox;
 mod search;
 mod task;

@@ -259,7 +259,7 @@ impl From<&Failure> for FailureEntry {
         let shows_output = matches!(failure.reason.verdict(), Verdict::WA | Verdict::RE);
         let comparison = comparison.filter(|it| shows_output && !it.accepts(&shown.answer, output));
         Self {
-            test: shown.name.clone(),
+            test: found.as_ref().unwrap_or(shown).name.clone(),
             message: message(
                 &failure.reason,
                 &failure.clues,

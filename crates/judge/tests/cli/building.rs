@@ -222,3 +222,22 @@ fn a_missing_or_broken_compiler_is_not_a_verdict() {
     dir.judge("test one a.c --languages broken.toml")
         .expect(3, "even a trivial C program fails here: no linker");
 }
+
+#[test]
+fn a_list_of_headers_that_comes_back_is_precompiled_and_adds_no_name() {
+    need!("cpp");
+    let dir = Workdir::new();
+    let judge = |rest: &str| {
+        dir.write("a.cpp", format!("#include <cstdio>\n#include <cassert>\n{rest}"));
+        Ended::of(dir.command("test one a.cpp").env("XDG_CACHE_HOME", dir.path("cache")))
+    };
+    for edit in 0..4 {
+        judge(&format!("int main() {{ puts(\"ok\"); }} // {edit}")).expect(0, "AC");
+    }
+    assert_eq!(dir.shell("find cache -name '*.gch'").out.lines().count(), 1);
+    judge(
+        "#define NDEBUG\n#include <cassert>\nint vector; int main() { assert(0); puts(\"ok\"); }",
+    )
+    .expect(0, "AC");
+    judge("int main() { assert(0); }").expect(1, "a.cpp:3");
+}

@@ -14,6 +14,7 @@ mod includes;
 mod interactive;
 mod languages;
 #[cfg(target_os = "linux")]
+mod large;
 mod limits;
 mod links;
 mod overwriting;
@@ -32,4 +33,5 @@ mod survival;
 mod time_limits;
 mod validation;
 mod verdicts;
+mod warm;
 mod working_folder;

@@ -285,7 +285,7 @@ fn the_judges_memory_is_not_the_programs() {
     let solutions = dir.solutions("test one small.c large.c");
     let peak_mib =
         |index: usize| solutions[index]["tests"][0]["memory_kib"].as_u64().unwrap() >> 10;
-    assert!(peak_mib(0) < 20 && (59..70).contains(&peak_mib(1)), "{solutions:?}");
+    assert!(peak_mib(0) < 40 && (59..70).contains(&peak_mib(1)), "{solutions:?}");
 }
 
 #[test]

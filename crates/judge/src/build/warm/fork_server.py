@@ -106,7 +106,7 @@ wait_for_request()
 
 exit_code = 0
 try:
-    exec(program, vars(sys.modules["__main__"]))
+    exec(program, vars(sys.modules["__main__"]))  # noqa: S102 - running it is the job
 except SystemExit as request_to_exit:
     if not IS_CPYTHON or not isinstance(request_to_exit.code, (int, type(None))):
         raise

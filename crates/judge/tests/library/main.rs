@@ -1,9 +1,10 @@
-//! Jobs that run together, and build profiles, through the library. A sandbox changes its own
+//! Jobs that run together, warm runs and build profiles, through the library. A sandbox changes its own
 //! process's limits and signals, so these tests have a process of their own.
 
-#[path = "cli/support.rs"]
+#[path = "../cli/support.rs"]
 #[allow(dead_code, reason = "the rest serves the tests of the command")]
 mod support;
+mod warm;
 
 use std::time::Duration;
 
