@@ -15,12 +15,47 @@ fn past_comments(source: &str) -> &str {
 pub fn leading_includes(source: &str) -> Vec<&str> {
     let mut rest = source;
     let next = || {
-        let line = past_comments(rest).strip_prefix('#')?.trim_start().strip_prefix("include")?;
+        let next = past_comments(rest);
+        // A comment that ends in a backslash takes the next line with it.
+        let line = Some(next)
+            .filter(|_| !rest[..rest.len() - next.len()].contains('\\'))?
+            .strip_prefix('#')?
+            .trim_start()
+            .strip_prefix("include")?;
         let name;
         (name, rest) = line.trim_start().strip_prefix('<')?.split_once('>')?;
         (!name.contains(char::is_whitespace)).then_some(name)
     };
     std::iter::from_fn(next).collect()
+}
+
+/// Whether a Java or Kotlin source may keep objects with no hash code of their own in a hash table.
+/// Their order there repeats from one new JVM to the next, but not within one.
+pub fn hashes_by_identity(source: &str) -> bool {
+    let is_by_identity = |rest: &str| {
+        let rest = rest.trim_start();
+        let (key, after) = rest.split_at(
+            rest.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(0),
+        );
+        let declares = |kind: &str| {
+            [" ", "{", "(", "<", "\n"]
+                .iter()
+                .any(|end| source.contains(&format!("{kind} {key}{end}")))
+        };
+        let lacks_own =
+            declares("class") && !declares("data class") && !source.contains("hashCode");
+        !key.is_empty()
+            && (after.starts_with('[') || declares("enum") || declares("enum class") || lacks_own)
+    };
+    let keys =
+        ["Set<", "Map<", "SetOf<", "MapOf<"].iter().flat_map(|table| source.match_indices(table));
+    let mut keys = keys.filter(|(at, _)| {
+        !["Tree", "Linked", "LinkedHash", "Enum"]
+            .iter()
+            .any(|ordered| source[..*at].ends_with(ordered))
+    });
+    source.to_lowercase().contains("hash")
+        && keys.any(|(at, table)| is_by_identity(&source[at + table.len()..]))
 }
 
 /// Whether a C or C++ source has a function `main`.
@@ -68,6 +103,24 @@ mod tests {
     }
 
     #[test]
+    fn only_keys_without_a_hash_code_are_hashed_by_identity() {
+        for (key, declared, is_by_identity) in [
+            ("Node", "class Node {}", true),
+            ("Way", "enum Way{A}", true),
+            ("int[]", "", true),
+            ("Integer", "class Node {}", false),
+            ("Node", "record Node(int a) {}", false),
+            ("Node", "class Node { int hashCode() {} }", false),
+        ] {
+            assert_eq!(
+                hashes_by_identity(&format!("{declared} Set<{key}> all = new HashSet<>();")),
+                is_by_identity,
+                "{declared}"
+            );
+        }
+    }
+
+    #[test]
     fn only_comments_may_come_before_a_precompiled_header() {
         assert_eq!(
             leading_includes("/* a\nb */ // c\n# include <h> // d\n#include<i>\nint x;"),
@@ -75,5 +128,6 @@ mod tests {
         );
         assert_eq!(leading_includes("#include <g>\n#define NDEBUG\n#include <h>\n"), ["g"]);
         assert!(leading_includes("// #include <h>\n").is_empty());
+        assert!(leading_includes("// a \\\n#include <h>\n").is_empty());
     }
 }

@@ -233,10 +233,8 @@ impl Builder {
         let access = toolchain.access.clone().reading([&entry.folder]);
         let rules = self.sandbox.rules(&access)?;
         let (has_own_files, debug) = (staged.has_other_files, profile.debug_form(language));
-        let warm = language.warm.as_ref();
-        let warm = warm.filter(|form| {
-            profile == Profile::Release && !has_own_files && !staged.has_any(&form.unless)
-        });
+        let warm =
+            language.warm.as_ref().filter(|form| profile != Profile::Debug && form.suits(staged));
         Ok(Built::Ready(Program {
             warm,
             info,

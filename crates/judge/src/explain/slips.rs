@@ -1,5 +1,10 @@
 //! The common ways to print the right values wrongly. Where in doubt, there is no slip.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::str::SplitWhitespace;
+
 use crate::compare::{Comparison, is_integer, number, only_case_differs};
 use crate::evaluate::Slip;
 
@@ -17,30 +22,22 @@ const MARKS: [char; 6] = [':', '=', '?', '>', '：', '？'];
 /// `is_final` says that the comparison decides, and no checker.
 pub fn of(answer: &[u8], output: &[u8], comparison: Comparison, is_final: bool) -> Option<Slip> {
     let (answer, output) = (String::from_utf8_lossy(answer), String::from_utf8_lossy(output));
-    let [wanted, printed] =
-        [&answer, &output].map(|text| text.split_whitespace().collect::<Vec<_>>());
-    if wanted.len() != printed.len() || !is_final {
+    let [wanted, printed] = [&answer, &output].map(|text| text.split_whitespace());
+    if wanted.clone().count() != printed.clone().count() || !is_final {
         return extra_text(&answer, &output, comparison);
     }
     let is_wrong = |(wanted, printed): &(&str, &str)| {
         !comparison.accepts(wanted.as_bytes(), printed.as_bytes())
     };
-    let wrong: Vec<_> =
-        wanted.iter().copied().zip(printed.iter().copied()).filter(is_wrong).collect();
-    let &(first_wanted, first_printed) = wrong.first()?;
+    let wrong = || wanted.clone().zip(printed.clone()).filter(is_wrong);
+    let (first_wanted, first_printed) = wrong().next()?;
     let (answer_word, output_word) = (first_wanted.to_owned(), first_printed.to_owned());
-    if wrong
-        .iter()
-        .all(|(wanted, printed)| only_case_differs(wanted.as_bytes(), printed.as_bytes()))
-    {
+    if wrong().all(|(wanted, printed)| only_case_differs(wanted.as_bytes(), printed.as_bytes())) {
         return Some(Slip::Case { answer: answer_word, output: output_word });
     }
-    if let Some(errors) = wrong
-        .iter()
-        .map(|(wanted, printed)| late_error(wanted, printed))
-        .collect::<Option<Vec<_>>>()
+    if let Some(worst) = wrong()
+        .try_fold(1e-7, |worst, (wanted, printed)| Some(late_error(wanted, printed)?.max(worst)))
     {
-        let worst = errors.into_iter().fold(1e-7, f64::max);
         let tolerance =
             (!comparison.has_tolerance()).then(|| (worst * 1.000_001).log10().ceil() as i32);
         return Some(Slip::LateDigits { answer: answer_word, output: output_word, tolerance });
@@ -70,17 +67,23 @@ fn late_error(wanted: &str, printed: &str) -> Option<f64> {
 }
 
 /// Answers such as `YES` and `NO`, or 0 and 1, come in the right numbers by chance.
-fn is_reordered(mut wanted: Vec<&str>, mut printed: Vec<&str>, lines: usize) -> bool {
-    wanted.sort_unstable();
-    printed.sort_unstable();
-    let is_same = wanted == printed;
-    let is_pair = wanted.len() == 2 && lines == 1;
-    wanted.dedup();
-    is_same && (wanted.len() >= 3 || is_pair)
+fn is_reordered(wanted: SplitWhitespace, printed: SplitWhitespace, lines: usize) -> bool {
+    // A sum of hashes stands for the words in any order, and needs no memory.
+    let hasher = RandomState::new();
+    let sum =
+        |words: SplitWhitespace| words.map(|word| hasher.hash_one(word)).fold(0, u64::wrapping_add);
+    let mut kinds = HashSet::new();
+    let has_three_kinds = wanted.clone().any(|word| kinds.insert(word) && kinds.len() == 3);
+    let is_pair = wanted.clone().count() == 2 && lines == 1;
+    (has_three_kinds || is_pair) && sum(wanted) == sum(printed)
 }
 
-fn lines(text: &str) -> Vec<&str> {
-    text.lines().map(str::trim).filter(|line| !line.is_empty()).collect()
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map(str::trim).filter(|line| !line.is_empty())
+}
+
+fn first_word(line: &str) -> Option<&str> {
+    line.split_whitespace().next()
 }
 
 fn has_digit(text: &str) -> bool {
@@ -89,13 +92,13 @@ fn has_digit(text: &str) -> bool {
 
 /// The lines of the answer are all there in order, and everything else is plainly for a reader.
 fn extra_text(answer: &str, output: &str, comparison: Comparison) -> Option<Slip> {
-    let (wanted, printed) = (lines(answer), lines(output));
-    let first_word = |line: &str| line.split_whitespace().next().map(str::to_owned);
-    let answer_starts: std::collections::HashSet<_> =
-        wanted.iter().map(|line| first_word(line)).collect();
+    let (answer_starts, printed) = (
+        LazyCell::new(|| HashSet::<_>::from_iter(lines(answer).map(first_word))),
+        lines(output).count(),
+    );
     let attempt = |may_be_within: bool| {
-        let (mut rest, mut extra, mut was_within) = (wanted.iter().peekable(), None, false);
-        for (index, &line) in printed.iter().enumerate() {
+        let (mut rest, mut extra, mut was_within) = (lines(answer).peekable(), None, false);
+        for (index, line) in lines(output).enumerate() {
             if rest.next_if(|next| comparison.accepts(next.as_bytes(), line.as_bytes())).is_some() {
                 continue;
             }
@@ -109,19 +112,21 @@ fn extra_text(answer: &str, output: &str, comparison: Comparison) -> Option<Slip
                 continue;
             }
             // A bare number of seconds at the very end.
-            let is_seconds = index + 1 == printed.len()
+            let is_seconds = index + 1 == printed
                 && line.starts_with("0.")
                 && !answer.contains('.')
                 && number(line.as_bytes()).is_some();
             // After `i = 7`, a line `answer = 9` may be what the program takes for the answer.
-            let may_be_answer = answer_starts.contains(&first_word(line))
-                || (was_within && has_digit(line) && !is_timing(line, answer));
-            if may_be_answer || !(is_seconds || is_aside(line) || is_timing(line, answer)) {
+            let may_be_answer = || {
+                answer_starts.contains(&first_word(line))
+                    || (was_within && has_digit(line) && !is_timing(line, answer))
+            };
+            if !(is_seconds || is_aside(line) || is_timing(line, answer)) || may_be_answer() {
                 return None;
             }
             extra = extra.or(Some(line));
         }
-        extra.filter(|_| rest.peek().is_none() && !wanted.is_empty())
+        extra.filter(|_| rest.peek().is_none() && !answer.trim().is_empty())
     };
     attempt(false).or_else(|| attempt(true)).map(|text| Slip::ExtraText(text.to_owned()))
 }
@@ -185,11 +190,11 @@ pub fn differ_in_substance(answer: &[u8], one: &[u8], other: &[u8]) -> bool {
     }
     let [answer, one, other] = [answer, one, other].map(String::from_utf8_lossy);
     let words = answer.split_whitespace().count().max(1);
-    let substance = |output: &str| -> Vec<String> {
+    let [one, other] = [&one, &other].map(|output| {
         let kept = output.lines().filter(|line| !is_timing(line, &answer));
-        kept.flat_map(str::split_whitespace).take(words).map(String::from).collect()
-    };
-    substance(&one) != substance(&other)
+        kept.flat_map(str::split_whitespace).take(words)
+    });
+    one.ne(other)
 }
 
 #[cfg(test)]

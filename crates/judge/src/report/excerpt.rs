@@ -45,7 +45,8 @@ pub fn head(text: &str, most: usize) -> Vec<String> {
     let mut lines: Vec<String> =
         text.lines().take(most).map(|text| line(&text.replace('\t', "    "))).collect();
     let rest = text.lines().count() - lines.len();
-    lines.extend((rest > 0).then(|| format!("... and {}", counted(rest, "more line"))));
+    let or_more = if text.len() >= MAX_BYTES { "at least " } else { "" };
+    lines.extend((rest > 0).then(|| format!("... and {or_more}{}", counted(rest, "more line"))));
     lines
 }
 

@@ -20,8 +20,10 @@ const FIRST_FRESH_RUNS: usize = 2;
 /// These runs are made fresh as well. The first is a server's second, which state could reach.
 const FIRST_SAMPLES: [usize; 3] = [FIRST_FRESH_RUNS + 1, 16, 64];
 const SAMPLE_EVERY: usize = 256;
-/// A warm run gets this part of the limits on CPU time and memory.
-const LIMIT_DIVISOR: u32 = 4;
+/// A generator whose output is the same this often is not random.
+const TRIES_FOR_RANDOMNESS: usize = 16;
+/// A warm run gets this part of the limit on CPU time.
+const TIME_DIVISOR: u32 = 4;
 const SHORT_TIME: Duration = Duration::from_millis(200);
 /// A server that ends after fewer runs has cost more than it saved.
 const WORTHWHILE_RUNS: usize = 16;
@@ -102,7 +104,7 @@ impl<'a> WarmRunner<'a> {
     }
 
     fn run_warm(&self, call: &Invocation, wanted: Surroundings) -> Option<Execution> {
-        let time = call.limits.cpu / LIMIT_DIVISOR;
+        let time = call.limits.cpu / TIME_DIVISOR;
         let request = ServerCall {
             input: call.input,
             arguments: call.arguments,
@@ -116,9 +118,10 @@ impl<'a> WarmRunner<'a> {
         let run = server
             .as_mut()
             .and_then(|server| self.fresh.sandbox.serve(server, &request, call.concurrency).ok());
+        let runtime_kib = u64::from(self.fresh.program.info.language.runtime_mib) << 10;
         match (server, run) {
             (Some(server), Some(run))
-                if run.facts.memory_kib <= wanted.memory_kib / u64::from(LIMIT_DIVISOR) =>
+                if run.facts.memory_kib <= (wanted.memory_kib + runtime_kib) / 2 =>
             {
                 self.idle.lock().unwrap().push((wanted, server));
                 Some(Execution { is_warm: true, ..run.into() })
@@ -137,7 +140,8 @@ impl<'a> WarmRunner<'a> {
         let fresh = self.fresh.run(call)?;
         let is_random = || {
             matches!(call.start, Start::Warm { may_vary: true, .. })
-                && self.fresh.run(call).is_ok_and(|again| again.output != fresh.output)
+                && (0..TRIES_FOR_RANDOMNESS)
+                    .any(|_| self.fresh.run(call).is_ok_and(|again| again.output != fresh.output))
         };
         let is_alike = warm.facts.end == fresh.facts.end
             && its_files == files(call)?

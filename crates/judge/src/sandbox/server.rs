@@ -18,8 +18,7 @@ use super::private_folder::PrivateFolder;
 use super::stderr::StderrTail;
 use super::{End, Facts, Job, Rules, Run, kernel};
 
-/// The first run may take this much longer, for the server's own start.
-const START_TIME: Duration = Duration::from_secs(2);
+const START_TIME: Duration = Duration::from_secs(5);
 const MAX_REPLY_BYTES: usize = 64;
 
 pub struct Server {
@@ -55,10 +54,14 @@ impl Server {
             (kernel::output_pipe()?, std::io::pipe()?);
         ioctl_fionbio(&stdout, true)?;
         socket.set_write_timeout(Some(START_TIME))?;
+        socket.set_read_timeout(Some(START_TIME))?;
         let streams = [stdin.into(), its_stdout.into(), its_stderr.into(), its_socket.into()];
         worker.start_job(job, rules, &streams, Company::Client { allows_forks })?;
-        let [its_streams @ .., _] = streams;
-        Ok(Self { worker, private, socket, its_streams, stdout, stderr, runs: 0 })
+        let [its_streams @ .., its_socket] = streams;
+        drop(its_socket);
+        let mut server = Self { worker, private, socket, its_streams, stdout, stderr, runs: 0 };
+        server.socket.read_exact(&mut [0]).context("it does not get ready")?;
+        Ok(server)
     }
 
     /// It is an error if the run passes a limit, takes the server with it or leaves a file.
@@ -69,8 +72,7 @@ impl Server {
             fcntl_setfl(stream, OFlags::empty())?;
         }
         let started = Instant::now();
-        let deadline =
-            started + call.time + if self.runs == 0 { START_TIME } else { Duration::ZERO };
+        let deadline = started + call.time;
         self.socket.write_all(&request(call))?;
 
         let (mut output, mut errors, mut reply) =
@@ -95,7 +97,7 @@ impl Server {
         }
         ensure!(!self.private.is_used(), "it has used its private folder");
 
-        let wall = started.elapsed().min(call.time);
+        let wall = started.elapsed();
         let mut figures = str::from_utf8(&reply)?.split_whitespace();
         let code: i32 = figures.next().context("its reply is empty")?.parse()?;
         let mut figure = || figures.next()?.parse().ok();

@@ -84,3 +84,14 @@ sys.exit(42 if sys.stdin.read() == open(sys.argv[2]).read() else 43)";
     dir.judge("test p a.py").expect(0, "passed 20 tests");
     dir.judge("test p b.py").expect(1, "checker: saw 77.");
 }
+
+#[test]
+fn a_servers_first_run_has_no_more_time_than_another() {
+    need!("python");
+    let dir = with_programs();
+    dir.write("a.py", "import time\nn = int(input())\ntime.sleep(1.5 * (n == 2))\nprint(n)");
+    assert_eq!(
+        found(&dir, &format!("stress one a.py {SEARCH} --jobs 1 --time-limit 0.3")),
+        failure("TLE", 2)
+    );
+}

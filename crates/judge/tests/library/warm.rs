@@ -90,6 +90,7 @@ fn no_state_of_a_python_program_reaches_the_next_case() {
         "import math\nmath.seen = getattr(math, 'seen', 0) + 1\nprint(math.seen, input())",
         "import os, sys\nos.write(1, os.read(0, 3))\nprint(sys.argv[1:], flush=True)\nprint('lost')\nos._exit(3)",
         "import sys\nprint(open(0).read())\nsys.stdout.close()\nsys.exit('bad')",
+        "import builtins\nbuiltins.out = open(1, 'w')\nout.write(input())",
         "out = open(1, 'w')\nout.write(input())",
         "import threading, time\ndef late():\n    time.sleep(0.02)\n    print('late')\nthreading.Thread(target=late).start()",
         "import threading, time\nthreading.Thread(target=time.sleep, args=(9,), daemon=True).start()\nprint(input())",
@@ -135,6 +136,10 @@ fn no_state_of_a_java_program_reaches_the_next_case() {
         (
             "System.out.println(1); Thread late = new Thread(() -> { nap(300); System.out.println(2); }); late.setDaemon(true); late.start();",
             Ends::Fresh,
+        ),
+        (
+            "System.out.println(1); Thread late = new Thread(() -> { nap(70); System.out.println(2); }); late.setDaemon(true); late.start();",
+            Ends::Warm,
         ),
         ("Runtime.getRuntime().addShutdownHook(new Thread(System.out::println));", Ends::Fresh),
         (

@@ -28,6 +28,7 @@ public final class KnightServer {
         OutputStream replies = new FileOutputStream(control);
         Properties properties = System.getProperties();
         Locale locale = Locale.getDefault();
+        replies.write('\n');
         while (true) {
             System.setProperties((Properties) properties.clone());
             Locale.setDefault(locale);
@@ -44,8 +45,12 @@ public final class KnightServer {
             hasExited = true;
             exitCode = code & 0xFF;
         }
-        for (FileDescriptor stream : STREAMS) number.setInt(stream, -1);
+        cutStreams();
         throw new Error("System.exit");
+    }
+
+    private static void cutStreams() throws IllegalAccessException {
+        for (FileDescriptor stream : STREAMS) number.setInt(stream, -1);
     }
 
     private static Field opened(String name) throws NoSuchFieldException {
@@ -88,14 +93,22 @@ public final class KnightServer {
         }, "main");
         main.setContextClassLoader(loader);
         main.start();
-        main.join();
-        Thread[] left = new Thread[2];
-        while (Thread.enumerate(left) > 1) {
-            Thread other = left[0] == Thread.currentThread() ? left[1] : left[0];
-            boolean mayNeverEnd = hasExited || other.isDaemon();
-            other.join(100);
-            if (mayNeverEnd && other.isAlive()) Runtime.getRuntime().halt(0);
+        for (Thread awaited = main; awaited != null && !hasExited; awaited = otherThread(false)) {
+            awaited.join(10);
         }
+        cutStreams();
+        for (Thread left; (left = otherThread(true)) != null; ) {
+            left.join(100);
+            if (left.isAlive()) Runtime.getRuntime().halt(0);
+        }
+    }
+
+    private static Thread otherThread(boolean mayBeDaemon) {
+        Thread[] all = new Thread[2 * Thread.activeCount() + 8];
+        for (Thread one : Arrays.asList(all).subList(0, Thread.enumerate(all))) {
+            if (one != Thread.currentThread() && (mayBeDaemon || !one.isDaemon())) return one;
+        }
+        return null;
     }
 
     /** Defines the program's own classes, and leaves the others to its parent. */

@@ -51,6 +51,7 @@ def wait_for_request() -> None:
     """Returns only in a copy, which is made before its request comes."""
     # A process of its own would have needed these too.
     start = resource.getrusage(resource.RUSAGE_SELF)
+    os.write(CONTROL, b"\n")
     while os.fork():
         _, status, used = os.wait3(0)
         end = os.WEXITSTATUS(status) if os.WIFEXITED(status) else -os.WTERMSIG(status)
@@ -73,7 +74,8 @@ def flush() -> None:
 
 
 def leave(code: int) -> None:
-    """Does as much of the interpreter's slow exit as a program can see."""
+    """Does as much of the interpreter's slow exit as a program can see. That is all of it, if
+    something that the program made is still to be finalised."""
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
@@ -83,6 +85,8 @@ def leave(code: int) -> None:
     while len(sys.modules) > shared_count:
         sys.modules.popitem()
     gc.collect()
+    if any(hasattr(type(left), "__del__") for left in gc.get_objects()):
+        sys.exit(code)
     flush()
     os._exit(code)
 
