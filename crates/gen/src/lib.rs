@@ -19,6 +19,7 @@ pub use engine::cover::fewest_covering;
 pub use engine::generator::{Generator, NamedInput, SetSummary};
 pub use engine::hints::{Hint, Observed};
 pub use engine::knobs::{Knob, Knobs};
+pub use engine::shrink::FirstFailing;
 pub use engine::spec::BuiltInLimits;
 pub use engine::suite::DEFAULT_SEED;
 pub use problems::{GENERATORS, generator};

@@ -81,7 +81,8 @@ fn every_shrink_step_is_valid_and_smaller() {
     {
         let mut current = generator.stress_case(7, index).input.into_bytes();
         let mut steps = 0;
-        let smallest = generator.shrink(&current.clone(), &mut |input| {
+        let start = current.clone();
+        let mut fails = |input: &[u8]| {
             assert!(generator.problem().canonical(input, Mode::Strict).is_ok());
             assert!(
                 size(input) < size(&current),
@@ -94,7 +95,11 @@ fn every_shrink_step_is_valid_and_smaller() {
             if fails {
                 current = input.to_vec();
             }
-            (steps < 400).then_some(fails)
+            fails
+        };
+        let mut left = 400;
+        let smallest = generator.shrink(&start, &mut |inputs| {
+            inputs.take(left).inspect(|_| left -= 1).position(|input| fails(&input))
         });
         assert_eq!(smallest, current);
     }

@@ -15,5 +15,6 @@ mod report;
 pub mod run;
 pub mod sandbox;
 mod search;
+mod shrink;
 mod task;
 mod verdict;

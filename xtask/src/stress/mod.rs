@@ -108,8 +108,9 @@ fn boards(
         for (outcome, test) in batch.collect::<Vec<_>>() {
             let solvable = outcome.map_err(|error| {
                 let check = |input: &[u8]| check(done, &String::from_utf8_lossy(input));
-                let small = spelling(done)
-                    .shrink(test.input.as_bytes(), &mut |input| Some(check(input).is_err()));
+                let small = spelling(done).shrink(test.input.as_bytes(), &mut |inputs| {
+                    inputs.map(|input| check(&input)).position(|it| it.is_err())
+                });
                 let error = check(&small).err().unwrap_or(error);
                 Disagreement {
                     input: String::from_utf8_lossy(&small).into_owned(),

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::assets::Assets;
 use super::hints::{Hint, Observed, diagnose};
 use super::knobs::{Knob, Knobs};
-use super::shrink::shrink;
+use super::shrink::{FirstFailing, shrink};
 use super::spec::{BuiltInLimits, Family, ProblemSpec};
 use super::suite::{self, CATCHES, DEFAULT_SEED, Pick, SAMPLE};
 
@@ -68,8 +68,8 @@ pub trait Generator: Sync {
     fn set(&self, seed: u64, count: Option<usize>) -> (Vec<NamedInput>, SetSummary);
     /// Case `index` of an endless run. At first the default suite alternates with fresh cases.
     fn stress_case(&self, seed: u64, index: u64) -> NamedInput;
-    /// The smallest input found that still fails. `fails` returns `None` to end the search.
-    fn shrink(&self, input: &[u8], fails: &mut dyn FnMut(&[u8]) -> Option<bool>) -> Vec<u8>;
+    /// The smallest input found that still fails.
+    fn shrink(&self, input: &[u8], first_failing: FirstFailing) -> Vec<u8>;
     /// The mistake, if any, that predicts what `run` does with `input` and with further probes.
     fn diagnose(&self, input: &[u8], run: &mut dyn FnMut(&[u8]) -> Observed) -> Option<Hint>;
 }
@@ -161,9 +161,9 @@ impl<P: ProblemSpec> Generator for P {
         NamedInput { name: format!("{}-{}", index + 1, pick.family), input: self.print(&pick.case) }
     }
 
-    fn shrink(&self, input: &[u8], fails: &mut dyn FnMut(&[u8]) -> Option<bool>) -> Vec<u8> {
+    fn shrink(&self, input: &[u8], first_failing: FirstFailing) -> Vec<u8> {
         let Some(case) = self.parse(input) else { return input.to_vec() };
-        self.print(&shrink(self, case, &mut |case| fails(self.print(case).as_bytes()))).into()
+        self.print(&shrink(self, case, first_failing)).into()
     }
 
     fn diagnose(&self, input: &[u8], run: &mut dyn FnMut(&[u8]) -> Observed) -> Option<Hint> {
@@ -247,7 +247,7 @@ mod tests {
         assert_eq!(Bare.set(DEFAULT_SEED, None).0, suite);
 
         let input = Bare.stress_case(1, 0).input.into_bytes();
-        assert_eq!(Bare.shrink(&input, &mut |_| Some(true)), input);
+        assert_eq!(Bare.shrink(&input, &mut |inputs| inputs.next().map(|_| 0)), input);
         assert_eq!(Bare.diagnose(&input, &mut |_| Observed::Crash), None);
     }
 }

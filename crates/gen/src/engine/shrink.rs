@@ -1,39 +1,40 @@
 //! Walks from a failing case to a small one that fails too.
 
-use std::collections::HashSet;
-
 use super::spec::{Bulk, ProblemSpec};
 use super::suite;
 
 /// How far into the stream to look for a less bulky case, once no step helps.
 const RESTART_DRAWS: u64 = 2500;
 
-struct Descent<'a, P: ProblemSpec> {
+/// Takes inputs until one fails, and returns its number.
+pub type FirstFailing<'a> = &'a mut dyn FnMut(&mut dyn Iterator<Item = Vec<u8>>) -> Option<usize>;
+
+struct Descent<'a, 'b, P: ProblemSpec> {
     spec: &'a P,
     best: P::Case,
-    tried: HashSet<P::Case>,
-    fails: &'a mut dyn FnMut(&P::Case) -> Option<bool>,
+    first_failing: FirstFailing<'b>,
 }
 
-impl<P: ProblemSpec> Descent<'_, P> {
-    /// Adopts the first new candidate that fails. `None` once the budget is spent.
-    fn advance(&mut self, candidates: impl Iterator<Item = P::Case>) -> Option<bool> {
-        for candidate in candidates {
-            if self.tried.insert(candidate.clone()) && (self.fails)(&candidate)? {
-                self.best = candidate;
-                return Some(true);
-            }
-        }
-        Some(false)
+impl<P: ProblemSpec> Descent<'_, '_, P> {
+    /// Whether one of `candidates` fails. The first that does is adopted.
+    fn advance(&mut self, candidates: impl Iterator<Item = P::Case>) -> bool {
+        let mut offered = Vec::new();
+        let mut inputs = candidates.map(|case| {
+            let input = self.spec.print(&case).into_bytes();
+            offered.push(case);
+            input
+        });
+        let first = (self.first_failing)(&mut inputs);
+        drop(inputs);
+        first.map(|number| self.best = offered.swap_remove(number)).is_some()
     }
 
-    fn descend(&mut self) -> Option<()> {
-        while self.advance(P::smaller(&self.best.clone()))? {}
-        Some(())
+    fn descend(&mut self) {
+        while self.advance(P::smaller(&self.best.clone())) {}
     }
 
-    fn run(&mut self) -> Option<()> {
-        self.descend()?;
+    fn run(&mut self) {
+        self.descend();
         let spec = self.spec;
         let (size, bulk) = (spec.size(&self.best), P::bulk(&self.best));
         let tries = match bulk {
@@ -44,17 +45,17 @@ impl<P: ProblemSpec> Descent<'_, P> {
         let draws = (0..RESTART_DRAWS).map(|i| suite::fresh::<P>(suite::DEFAULT_SEED, i).case);
         self.advance(
             draws.filter(|case| P::bulk(case) < bulk && spec.size(case) < size).take(tries),
-        )?;
-        self.descend()
+        );
+        self.descend();
     }
 }
 
 pub(crate) fn shrink<P: ProblemSpec>(
     spec: &P,
     case: P::Case,
-    fails: &mut dyn FnMut(&P::Case) -> Option<bool>,
+    first_failing: FirstFailing,
 ) -> P::Case {
-    let mut descent = Descent { spec, best: case, tried: HashSet::new(), fails };
+    let mut descent = Descent { spec, best: case, first_failing };
     descent.run();
     descent.best
 }

@@ -40,6 +40,8 @@ pub enum Profile {
     Release,
     /// In the language's `debug` form, and with nothing that only serves speed.
     Debug,
+    /// As for release, with hooks on a generator's random draws.
+    Draws,
 }
 
 impl Profile {

@@ -46,7 +46,7 @@ impl Headers {
             _ if is_large => format!("#include_next <{}>\n", header.name),
             [list]
                 if !list.is_empty()
-                    && profile == Profile::Release
+                    && profile != Profile::Debug
                     && compiler.includes.is_empty() =>
             {
                 list.iter().map(|name| format!("#include <{name}>\n")).collect()

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 use super::debug::DebugForm;
+use super::draws::DrawHooks;
 use super::staged::Staged;
 use super::warm::WarmForm;
 
@@ -47,6 +48,7 @@ pub struct Language {
     pub extension_flags: BTreeMap<String, Vec<String>>,
     pub warning_flags: Vec<String>,
     pub debug: Option<DebugForm>,
+    pub draws: Option<DrawHooks>,
     pub warm: Option<WarmForm>,
     pub speed: Option<ExtraFlags>,
     pub includes: Option<Includes>,
@@ -223,6 +225,7 @@ fn apply(rows: &mut BTreeMap<String, Table>, settings: &str) -> Result<()> {
         if changes.contains_key("build") || changes.contains_key("run") {
             row.remove("debug");
             row.remove("warm");
+            row.remove("draws");
         }
         row.extend(changes);
     }

@@ -5,6 +5,7 @@ mod built;
 pub mod cache;
 mod compile;
 mod debug;
+mod draws;
 mod headers;
 mod includes;
 mod inputs;
@@ -32,6 +33,7 @@ use cache::{Cache, Entry};
 pub use compile::Profile;
 use compile::{BuildContext, Compiler};
 pub use debug::DebugForm;
+pub use draws::MARK as DRAWS_MARK;
 pub use includes::is_header;
 pub use inspect::named_input;
 use knight_gen::support::terminal::printable;
@@ -107,6 +109,9 @@ impl Builder {
         let mut staged = Staged::of(tree, language, &self.languages)?;
         if let Some(debug) = profile.debug_form(language) {
             staged.add_ours(debug.files().map_err(Error::bad_call)?);
+        }
+        if let Some(hooks) = language.draws.filter(|_| profile == Profile::Draws) {
+            hooks.add_to(&mut staged);
         }
         if let Some(entry) = &tree.entry_point
             && mentions(language.build.iter().chain(&language.run), "{main}")

@@ -37,7 +37,7 @@ pub fn run(args: &HardenArgs) -> Result<Report> {
     require_sound(&tests)?;
     session.settle_time_limit(&mut evaluator, None)?;
     let search = args.search.prepare(&session, &evaluator)?;
-    let explainer = session.explainer(&evaluator, search.cases.reference.as_ref());
+    let explainer = session.explainer(&evaluator, search.cases.answers(), search.cases.generator());
 
     let bar = session.progress(Some(sources.len()), "solutions");
     let (given, on_run) = (Vec::from_iter(&tests.tests), || bar.tick());
@@ -61,13 +61,16 @@ pub fn run(args: &HardenArgs) -> Result<Report> {
     if let Some(finds) = finds.into_iter().collect::<Option<Vec<_>>>() {
         let broken = sources.iter().zip(&finds).filter(|(_, finds)| !finds.is_empty());
         let broken: Vec<_> = broken.map(|(source, _)| source).collect();
-        let outcome = match fewest_tests(&evaluator, &explainer, &broken, finds.concat()) {
-            Ok(chosen) => add_tests(&args.tests, chosen, &broken, &mut saved.tests),
-            Err(error) => Err(error),
-        };
+        let outcome =
+            match fewest_tests(&evaluator, explainer.shrinker.as_ref(), &broken, finds.concat()) {
+                Ok(chosen) => add_tests(&args.tests, chosen, &broken, &mut saved.tests),
+                Err(error) => Err(error),
+            };
         saved.errors.extend(outcome.err());
     }
-    let (heading, work) = (session.heading(&evaluator), Work::Harden { seed: search.seed, saved });
+    let (mut heading, work) =
+        (session.heading(&evaluator), Work::Harden { seed: search.seed, saved });
+    heading.notes.extend(search.note());
     Ok(Results { heading, work, tests: &tests, passed_over: &passed_over, solutions }.into())
 }
 

@@ -9,7 +9,7 @@ use super::outputs::write_all;
 use super::session::Session;
 use crate::error::{Exit, Result, refuse};
 use crate::evaluate::{Evaluation, Find, Sweep};
-use crate::explain::{Debugger, stray_files};
+use crate::explain::{Debugger, Explainer, stray_files};
 use crate::report::{Role, terminal};
 use crate::task::{Task, Test};
 
@@ -35,7 +35,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
         let find = outcome.check.reason.is_some().then_some(Find { index: 0, test, outcome });
         let sweep =
             Sweep { is_on_given_tests: true, cases: 1, runs: Vec::new(), find, score: None };
-        Ok(session.explainer(&evaluator, None).conclude_briefly(solution, sweep))
+        Ok(Explainer { task: &task, shrinker: None }.conclude_briefly(solution, sweep))
     });
     let show = |text: String| write_all(anstream::stderr(), text.as_bytes());
     show(terminal::ending(&session.entry(&source, &evaluation, Role::Tested)))?;

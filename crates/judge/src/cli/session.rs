@@ -12,11 +12,12 @@ use crate::build::cache::Cache;
 use crate::build::language::Languages;
 use crate::build::{Builder, SourceTree};
 use crate::error::{Error, Result, refuse};
-use crate::evaluate::{Evaluation, Evaluator, Reference, infer_time_limit};
+use crate::evaluate::{Evaluation, Evaluator, Generator, infer_time_limit};
 use crate::explain::Explainer;
 use crate::report::{Heading, Role, SolutionEntry, TimeLimit};
 use crate::run::JobPool;
 use crate::sandbox::{Sandbox, inherited_limits};
+use crate::shrink::{Answers, Shrinker};
 use crate::task::{Choices, Task, TestSet};
 
 const SHOWN_FAULTS: usize = 10;
@@ -101,22 +102,16 @@ impl<'a> Session<'a> {
         !self.judging.no_shrink
     }
 
-    /// The task's reference, if shrinking will need it.
-    pub fn reference_for_shrinking<'b>(
-        &self,
-        evaluator: &'b Evaluator,
-    ) -> Result<Option<Reference<'b>>> {
-        let is_needed = self.shrinks() && evaluator.task.shrinker.is_some();
-        if is_needed { Reference::of(evaluator) } else { Ok(None) }
-    }
-
     pub fn explainer<'b>(
         &'b self,
         evaluator: &'b Evaluator,
-        reference: Option<&'b Reference>,
+        answers: &'b dyn Answers,
+        generator: Option<&'b Generator>,
     ) -> Explainer<'b> {
-        let reference = reference.filter(|_| self.shrinks());
-        Explainer { task: evaluator.task, validators: &evaluator.validators, reference }
+        let Evaluator { task, pool, validators, .. } = evaluator;
+        let shrinker =
+            self.shrinks().then_some(Shrinker { task, pool, validators, answers, generator });
+        Explainer { task, shrinker }
     }
 
     pub fn progress(&self, total: Option<usize>, unit: &str) -> ProgressBar {

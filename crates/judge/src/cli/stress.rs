@@ -24,14 +24,17 @@ impl SearchArgs {
         session: &Session,
         evaluator: &'a Evaluator,
     ) -> Result<StressSearch<'a>> {
+        let cases = Cases::new(evaluator)?;
         Ok(StressSearch {
             evaluator,
-            cases: Cases::new(evaluator)?,
+            tries_further: session.shrinks()
+                && evaluator.task.own_steps.is_none()
+                && cases.generator().is_some_and(|it| !it.has_draws()),
+            cases,
             // Generators often read their seed into a 32-bit integer.
             seed: self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000)),
             max_cases: self.cases,
             budget: self.budget.or(self.cases.is_none().then_some(DEFAULT_BUDGET)),
-            tries_further: session.shrinks() && evaluator.task.shrinker.is_none(),
         })
     }
 }
@@ -47,12 +50,13 @@ pub fn run(args: &StressArgs, repeat: &Repeat, outputs: &Outputs) -> Result<Repo
     check_folder(args.save.as_deref()).map_err(Error::bad_call)?;
     session.settle_time_limit(&mut evaluator, None)?;
     let search = args.search.prepare(&session, &evaluator)?;
-    let explainer = session.explainer(&evaluator, search.cases.reference.as_ref());
+    let explainer = session.explainer(&evaluator, search.cases.answers(), search.cases.generator());
 
     let bar = session.progress(search.max_cases.map(|cases| cases * sources.len()), "cases");
     let report = |solutions, saved| {
-        let (heading, work) =
+        let (mut heading, work) =
             (session.heading(&evaluator), Work::Stress { seed: search.seed, saved });
+        heading.notes.extend(search.note());
         Report::from(Results {
             heading,
             work,

@@ -11,6 +11,7 @@ use crate::error::{Error, Result, refuse};
 use crate::evaluate::{Inputs, SweepPlan};
 use crate::explain::Debugger;
 use crate::report::{Report, Results, Role, Saved, Work};
+use crate::shrink::LazyReference;
 
 pub fn run(args: &TestArgs, outputs: &Outputs) -> Result<Report> {
     let secrets = [
@@ -35,8 +36,8 @@ pub fn run(args: &TestArgs, outputs: &Outputs) -> Result<Report> {
     require_any(&tests, args.tests.as_ref().unwrap_or(&args.problem))?;
     let is_own = args.tests.is_none();
     session.settle_time_limit(&mut evaluator, is_own.then_some(&tests))?;
-    let reference = session.reference_for_shrinking(&evaluator)?;
-    let explainer = session.explainer(&evaluator, reference.as_ref());
+    let reference = LazyReference::of(&evaluator);
+    let explainer = session.explainer(&evaluator, &reference, None);
 
     let is_single = sources.len() == 1;
     let bar = match is_single {

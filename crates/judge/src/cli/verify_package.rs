@@ -14,6 +14,7 @@ use crate::evaluate::{
 };
 use crate::explain::Debugger;
 use crate::report::{BoundingRun, Report, Results, Role, SolutionEntry, Work};
+use crate::shrink::LazyReference;
 use crate::task::{Bound, StoredTest, Submission, VerdictClass};
 
 struct Verified {
@@ -95,8 +96,8 @@ fn judge_submissions(
     runs_all: bool,
 ) -> Result<Vec<Verified>> {
     let task = evaluator.task;
-    let reference = session.reference_for_shrinking(evaluator)?;
-    let explainer = session.explainer(evaluator, reference.as_ref());
+    let reference = LazyReference::of(evaluator);
+    let explainer = session.explainer(evaluator, &reference, None);
     let bar = session.progress(Some(task.submissions.len()), "submissions");
     Ok(evaluator.pool.map(&task.submissions, |submission| {
         let mut found = surprise_in_rejection(submission);

@@ -19,13 +19,18 @@ const PRINTED: &str = ".printed";
 
 impl Evaluator<'_> {
     /// `set` with all its inputs and answers, and with each invalid test replaced by its fault.
-    pub fn complete(&self, mut set: TestSet) -> Result<TestSet> {
-        self.make_inputs(&mut set)?;
-        let mut set = self.screen(set)?;
+    pub fn complete(&self, set: TestSet) -> Result<TestSet> {
+        let mut set = self.with_valid_inputs(set)?;
         if set.faults.is_empty() {
             self.make_answers(&mut set)?;
         }
         Ok(set)
+    }
+
+    /// The same without making answers.
+    pub fn with_valid_inputs(&self, mut set: TestSet) -> Result<TestSet> {
+        self.make_inputs(&mut set)?;
+        self.screen(set)
     }
 
     /// The entry that depends on `parts`. If there is none, `make` fills a folder for it.
@@ -113,7 +118,7 @@ impl Evaluator<'_> {
     fn answer(&self, reference: &Reference, test: &StoredTest) -> Result<Stored> {
         let parts = ["answer", &reference.identity(), test.digest()?];
         let entry = self.kept(&parts, |_| {
-            Ok(reference.answer(&test.load()?, Start::Forked(End::Exited(0)))?.0)
+            Ok(reference.answer(&test.load()?, Start::Forked(End::Exited(0)), &|| false)?.0)
         })?;
         Ok(self.store.keep(read(&entry.folder.join(PRINTED), MAX_TEST_MIB)?)?)
     }

@@ -110,6 +110,11 @@ impl<'a> Checker<'a> {
         !matches!(self, Self::Conversation(Conversation { checker: None, .. }))
     }
 
+    /// Whether the answer of `test`, which is a right solution's output, passes as one.
+    pub fn accepts_answer(&self, test: &Test) -> Result<bool> {
+        Ok(!self.checks_outputs() || self.check(test, &test.answer, None)?.reason.is_none())
+    }
+
     /// Whether `output` answers `test`. `encoding` is that of the solution's source. A checker that
     /// crashes is an error.
     pub fn check(

@@ -1,15 +1,15 @@
 //! Turns a new input into a test.
 
-use std::sync::Arc;
-
 use knight_gen::support::terminal::{printable, shown};
 
 use super::{Evaluator, SolutionRunner};
 use crate::build::SourceTree;
 use crate::error::{Error, Result, refuse};
-use crate::run::{Helper, Invocation, RIGHT_SOLUTION_TIME, Start, Trust, WorkingFolder};
+use crate::run::{
+    Helper, Invocation, IsNeedless, RIGHT_SOLUTION_TIME, Start, Trust, WorkingFolder,
+};
 use crate::sandbox::End;
-use crate::task::{ReferenceSource, Settings, Solver, Test};
+use crate::task::{ReferenceSource, Solver, Test};
 
 pub enum Reference<'a> {
     InProcess(&'a dyn Solver),
@@ -77,18 +77,19 @@ impl<'a> Reference<'a> {
         }
     }
 
-    /// A test for a search, which must be [confirmed](Self::confirms) before it is shown.
-    pub fn test_on(&self, name: String, input: Vec<u8>, settings: &Arc<Settings>) -> Result<Test> {
-        let mut test = Test::new(name, input, Vec::new(), settings);
+    /// `test` with an answer for a search, which must be [confirmed](Self::confirms) before it is shown.
+    pub fn answered(&self, mut test: Test, is_needless: IsNeedless) -> Result<Test> {
         let start = Start::Warm { good_end: Some(End::Exited(0)), may_vary: false };
-        (test.answer, test.has_warm_answer) = self.answer(&test, start)?;
+        (test.answer, test.has_warm_answer) = self.answer(&test, start, is_needless)?;
         Ok(test)
     }
 
     /// Whether the answer of `test` stands. If not, there are no more warm runs.
     pub fn confirms(&self, test: &Test) -> bool {
         let stands = !test.has_warm_answer
-            || self.answer(test, Start::Fresh).is_ok_and(|(answer, _)| answer == test.answer);
+            || self
+                .answer(test, Start::Fresh, &|| false)
+                .is_ok_and(|(answer, _)| answer == test.answer);
         if !stands {
             Trust::withdraw_all(self.trust());
         }
@@ -96,13 +97,18 @@ impl<'a> Reference<'a> {
     }
 
     /// The answer, and whether it comes from a warm run.
-    pub(super) fn answer(&self, test: &Test, start: Start) -> Result<(Vec<u8>, bool)> {
+    pub(super) fn answer(
+        &self,
+        test: &Test,
+        start: Start,
+        is_needless: IsNeedless,
+    ) -> Result<(Vec<u8>, bool)> {
         let how = match self {
             Self::InProcess(solver) => return Ok((solver.answer(&test.input)?, false)),
             Self::Program(program) => {
                 let run_in = |working: &WorkingFolder| {
                     let call = Helper::invocation(&test.settings.arguments, &test.input, None);
-                    program.runner.run(&Invocation { working, start, ..call })
+                    program.runner.run(&Invocation { working, start, is_needless, ..call })
                 };
                 let mut run = run_in(&test.settings.working_folder)?;
                 // A brute force is often written for the standard streams, whatever the problem has.
@@ -118,10 +124,14 @@ impl<'a> Reference<'a> {
                 }
                 program.ending(&run)
             }
-            Self::Solution(solution) => match solution.answer(test)? {
-                outcome if outcome.check.reason.is_none() => return Ok((outcome.output, false)),
-                outcome => format!("it gets {}", outcome.verdict()),
-            },
+            Self::Solution(solution) => {
+                match (SolutionRunner { is_needless, ..(**solution).clone() }).answer(test)? {
+                    outcome if outcome.check.reason.is_none() => {
+                        return Ok((outcome.output, false));
+                    }
+                    outcome => format!("it gets {}", outcome.verdict()),
+                }
+            }
         };
         refuse!("the reference failed on case {}: {how}", printable(&test.name))
     }

@@ -1,15 +1,20 @@
 //! One built solution against single tests.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::passes::Passes;
 use super::{Check, Checker, Reason};
 use crate::build::ProgramInfo;
 use crate::error::Result;
-use crate::run::{Attended, Execution, Invocation, Line, Partner, Runner, Start, Trust};
+use crate::run::{
+    Attended, Execution, Invocation, IsNeedless, Line, Partner, Runner, Start, Trust,
+};
 use crate::sandbox::{Concurrency, Facts, Stop};
 use crate::task::{Limits, Test};
 use crate::verdict::Verdict;
+
+const LEAST_SEARCH_TIME: Duration = Duration::from_millis(150);
 
 #[derive(Clone)]
 pub struct SolutionRunner<'a> {
@@ -18,11 +23,11 @@ pub struct SolutionRunner<'a> {
     pub limits: Limits,
     pub checker: &'a Checker<'a>,
     pub start: Start,
-    /// See [`Invocation::is_needless`].
-    pub is_needless: &'a (dyn Fn() -> bool + Sync),
+    pub is_needless: IsNeedless<'a>,
 }
 
 /// What a solution did on one input.
+#[derive(Clone)]
 pub struct Outcome {
     pub check: Check,
     pub facts: Facts,
@@ -66,6 +71,16 @@ impl SolutionRunner<'_> {
     /// For a search, which must confirm what it finds.
     pub fn warm(&self) -> Self {
         Self { start: Start::ANY, ..self.clone() }
+    }
+
+    /// For a search from an input on which it had `outcome`. One that loops on a smaller input is
+    /// soon stopped.
+    pub fn for_smaller_inputs(&self, outcome: &Outcome) -> Self {
+        let time = self.limits.time.min(LEAST_SEARCH_TIME + 2 * outcome.facts.cpu);
+        let limits = Limits { time, margin: 1.0, ..self.limits };
+        // A warm run says little about the other limits.
+        let may_be_warm = matches!(outcome.verdict(), Verdict::WA | Verdict::RE);
+        if may_be_warm { self.warm() } else { self.clone() }.with_limits(limits)
     }
 
     /// `outcome` on `test` or, if that is of a warm run, a fresh one. If their verdicts differ,

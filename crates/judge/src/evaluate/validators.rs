@@ -12,7 +12,8 @@ use crate::build::{Builder, Reach, SourceTree, cache, is_called};
 use crate::checktestdata::{Failure, Script};
 use crate::error::{Error, Result, fail};
 use crate::run::{
-    HELPER_TIME, Helper, Invocation, JobPool, Start, Trust, WITHHELD, WorkingFolder, quoted_start,
+    HELPER_TIME, Helper, Invocation, IsNeedless, JobPool, Start, Trust, WITHHELD, WorkingFolder,
+    quoted_start,
 };
 use crate::task::{Style, Test, TestSet};
 
@@ -58,7 +59,13 @@ impl<'a> InputValidator<'a> {
     }
 
     /// What it says against `test`, if it rejects that.
-    fn objection(&self, test: &Test, style: Style, start: Start) -> Result<Option<String>> {
+    fn objection(
+        &self,
+        test: &Test,
+        style: Style,
+        start: Start,
+        is_needless: IsNeedless,
+    ) -> Result<Option<String>> {
         let program = match self {
             Self::Program(program) => program,
             Self::Checktestdata { path, script, is_muted, .. } => {
@@ -88,6 +95,7 @@ impl<'a> InputValidator<'a> {
         let run = program.runner.run(&Invocation {
             working,
             start,
+            is_needless,
             ..Helper::invocation(&arguments, &test.input, None)
         })?;
         if run.facts.end == good_end(style) {
@@ -124,7 +132,33 @@ impl<'a> InputValidators<'a> {
 
     /// Why a validator rejects `test`, if one does.
     pub fn fault(&self, test: &Test) -> Result<Option<String>> {
-        self.fault_by(test, Start::Forked(good_end(self.style)))
+        self.fault_by(test, Start::Forked(good_end(self.style)), &|| false)
+    }
+
+    /// Whether there are any, and all of them can be run.
+    pub fn are_all_here(&self) -> bool {
+        !self.validators.is_empty() && self.skipped.is_empty()
+    }
+
+    /// Whether they see what is wrong with `valid` once it is junk, has junk in place of its last
+    /// token, or has junk after it. Otherwise their word does not show that an input is allowed.
+    pub fn reject_junk(&self, valid: &Test) -> bool {
+        const JUNK: &[u8] = b"\x01~?\n";
+        let last_token = valid
+            .input
+            .trim_ascii_end()
+            .iter()
+            .rposition(u8::is_ascii_whitespace)
+            .map_or(0, |blank| blank + 1);
+        [0, last_token, valid.input.len()].into_iter().all(|kept| {
+            let junk = Test::new(
+                String::new(),
+                [&valid.input[..kept], JUNK].concat(),
+                Vec::new(),
+                &valid.settings,
+            );
+            self.seem_to_accept(&junk, &|| false) == Ok(false)
+        })
     }
 
     pub fn trusts(&self) -> impl Iterator<Item = &Trust> {
@@ -136,8 +170,8 @@ impl<'a> InputValidators<'a> {
 
     /// Whether `test`, which they seemed to accept, is valid. If not, there are no more warm runs.
     pub fn confirm(&self, test: &Test) -> bool {
-        let stands =
-            self.trusts().all(Trust::is_withdrawn) || self.fault_by(test, Start::Fresh) == Ok(None);
+        let stands = self.trusts().all(Trust::is_withdrawn)
+            || self.fault_by(test, Start::Fresh, &|| false) == Ok(None);
         if !stands {
             Trust::withdraw_all(self.trusts());
         }
@@ -145,13 +179,18 @@ impl<'a> InputValidators<'a> {
     }
 
     /// For a search, which must [confirm](Self::confirm) what it finds.
-    pub fn seem_to_accept(&self, test: &Test) -> Result<bool> {
-        Ok(self.fault_by(test, Start::ANY)?.is_none())
+    pub fn seem_to_accept(&self, test: &Test, is_needless: IsNeedless) -> Result<bool> {
+        Ok(self.fault_by(test, Start::ANY, is_needless)?.is_none())
     }
 
-    fn fault_by(&self, test: &Test, start: Start) -> Result<Option<String>> {
+    fn fault_by(
+        &self,
+        test: &Test,
+        start: Start,
+        is_needless: IsNeedless,
+    ) -> Result<Option<String>> {
         for validator in &self.validators {
-            if let Some(said) = validator.objection(test, self.style, start)? {
+            if let Some(said) = validator.objection(test, self.style, start, is_needless)? {
                 let cause = if is_clean(&test.input) {
                     ""
                 } else {

@@ -7,7 +7,6 @@ mod debugger;
 mod files;
 mod findings;
 mod sentences;
-mod shrink;
 mod slips;
 mod suspects;
 mod traces;
@@ -17,15 +16,14 @@ use std::time::{Duration, Instant};
 pub use debugger::Debugger;
 pub use files::of as stray_files;
 use knight_gen::{Hint, Observed};
-pub use shrink::all_wanted;
 
 use crate::compare::only_blanks_differ;
 use crate::evaluate::{
-    Checker, Failure, Find, InputValidators, Judged, Measurement, Outcome, Reference,
-    SolutionRunner, Sweep,
+    Checker, Failure, Find, Judged, Measurement, Outcome, SolutionRunner, Sweep,
 };
 use crate::run::{Line, search_again_if_withdrawn};
 use crate::sandbox::Concurrency;
+use crate::shrink::{Goal, Shrinker};
 use crate::task::{Task, Test};
 use crate::verdict::Verdict;
 
@@ -35,9 +33,8 @@ const MAX_PROBE_BYTES: usize = 1 << 20;
 
 pub struct Explainer<'a> {
     pub task: &'a Task,
-    pub validators: &'a InputValidators<'a>,
-    /// Answers smaller inputs. Without it, a failing input is shown as it was found.
-    pub reference: Option<&'a Reference<'a>>,
+    /// Without it, a failing input is shown as it was found.
+    pub shrinker: Option<Shrinker<'a>>,
 }
 
 impl Explainer<'_> {
@@ -48,7 +45,7 @@ impl Explainer<'_> {
 
     /// For a failure that was expected: no run is made for it, unless the task can say more.
     pub fn conclude_briefly(&self, solution: &SolutionRunner, sweep: Sweep) -> Judged {
-        match self.task.shrinker.is_some() || self.task.hinter.is_some() {
+        match self.task.own_steps.is_some() || self.task.hinter.is_some() {
             true => self.conclude(solution, sweep),
             false => {
                 conclude(solution, sweep, |find| as_it_is(solution, None, find.test, find.outcome))
@@ -59,16 +56,12 @@ impl Explainer<'_> {
     fn explain(&self, solution: &SolutionRunner, find: Find) -> Option<Failure> {
         let Find { test: found, outcome, .. } = find;
         let verdict = outcome.verdict();
-        // Each further time-out would cost seconds, and a smaller input seldom times out.
         let is_slow = verdict == Verdict::TLE;
-        // A warm run says little about the limits.
-        let searcher = if matches!(verdict, Verdict::WA | Verdict::RE) {
-            solution.warm()
-        } else {
-            solution.clone()
-        };
-        let shrunk =
-            (!is_slow).then(|| self.shrink(&found, &[searcher], &|tried| tried == verdict));
+        // Each further time-out would cost seconds, and a smaller input seldom times out.
+        let shrunk = self.shrinker.as_ref().filter(|_| !is_slow).map(|shrinker| {
+            let solutions = &[solution.for_smaller_inputs(&outcome)];
+            shrinker.shrink(&found, &Goal { solutions, is_wanted: &|tried| tried == verdict })
+        });
         let (found, shown, outcome) = match shrunk.flatten() {
             Some((test, mut outcomes)) => (Some(found), test, outcomes.pop()?),
             None => (None, found, outcome),

@@ -3,29 +3,32 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
+use knight_gen::FirstFailing;
+
 use super::*;
 use crate::build::OwnSource;
-use crate::evaluate::Clue;
 use crate::evaluate::tests::{solution, test, until_a_failure};
+use crate::evaluate::{Clue, InputValidators, Reference};
+use crate::run::JobPool;
 use crate::run::fake::{exits, helper};
-use crate::task::{Settings, Shrinker};
+use crate::task::{Settings, Steps};
 
 /// Offers each shorter start of the input.
 struct Shorten;
 
-impl Shrinker for Shorten {
-    fn shrink(&self, input: &[u8], fails: &mut dyn FnMut(&[u8]) -> Option<bool>) {
-        for length in (1..input.len()).rev() {
-            fails(&input[..length]);
-        }
+impl Steps for Shorten {
+    fn shrink(&self, input: &[u8], first_failing: FirstFailing) {
+        first_failing(&mut (1..input.len()).map(|length| input[..length].to_vec()));
     }
 }
 
 fn explained(solution: &SolutionRunner, test: Test, validators: &InputValidators) -> Failure {
     let mut task = Task::default();
-    task.shrinker = Some(Arc::new(Shorten));
+    task.own_steps = Some(Arc::new(Shorten));
     let reference = Reference::Program(helper(|call| exits(0, call.input)));
-    let explainer = Explainer { task: &task, validators, reference: Some(&reference) };
+    let (pool, answers) = (&JobPool::new(3), &Some(reference));
+    let shrinker = Some(Shrinker { task: &task, pool, validators, answers, generator: None });
+    let explainer = Explainer { task: &task, shrinker };
     let sweep = until_a_failure(solution, &[test], 1).unwrap();
     *explainer.conclude(solution, sweep).failure.unwrap()
 }

@@ -43,8 +43,17 @@ impl<'a> Helper<'a> {
         tree: &SourceTree,
         blame: fn(String) -> Error,
     ) -> Result<Self> {
+        Self::build_in(builder, tree, Profile::Release, blame)
+    }
+
+    pub fn build_in(
+        builder: &'a Builder,
+        tree: &SourceTree,
+        profile: Profile,
+        blame: fn(String) -> Error,
+    ) -> Result<Self> {
         let context = format!("cannot build {}", shown(&tree.path));
-        match builder.build(tree, Profile::Release).map_err(|error| error.within(&context))? {
+        match builder.build(tree, profile).map_err(|error| error.within(&context))? {
             Built::Ready(program) => Ok(Self {
                 path: tree.path.clone(),
                 identity: program.info.identity.clone(),

@@ -19,6 +19,7 @@ pub use trust::{Trust, search_again_if_withdrawn};
 pub use warm::WarmRunner;
 
 use crate::error::{Result, fail};
+pub use crate::sandbox::IsNeedless;
 use crate::sandbox::{Concurrency, End, Facts, Job, JobLimits, Run, inherited_cause};
 
 pub trait Runner: Sync {
@@ -53,8 +54,7 @@ pub struct Invocation<'a> {
     pub start: Start,
     /// About how much it will print.
     pub likely_bytes: usize,
-    /// Whether nobody will look at the run any more, so that it may be stopped.
-    pub is_needless: &'a (dyn Fn() -> bool + Sync),
+    pub is_needless: IsNeedless<'a>,
 }
 
 /// Which processes will do for a run.

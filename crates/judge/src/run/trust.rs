@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::IsNeedless;
+
 #[derive(Default)]
 pub struct Trust(AtomicBool);
 
@@ -24,7 +26,7 @@ impl Trust {
 /// whether one has been, so that it can give up.
 pub fn search_again_if_withdrawn<T>(
     trusts: &[&Trust],
-    mut search: impl FnMut(&(dyn Fn() -> bool + Sync)) -> T,
+    mut search: impl FnMut(IsNeedless) -> T,
 ) -> T {
     let withdrawn = || trusts.iter().filter(|trust| trust.is_withdrawn()).count();
     loop {

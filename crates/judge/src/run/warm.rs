@@ -111,6 +111,7 @@ impl<'a> WarmRunner<'a> {
             folder: writable(call),
             time: if call.start == Start::ForkedIfShort { time.min(SHORT_TIME) } else { time },
             output_bytes: call.limits.output_bytes,
+            is_needless: call.is_needless,
         };
         let idle = self.idle.lock().unwrap().extract_if(.., |(its, _)| *its == wanted).next();
         let mut server =
@@ -127,7 +128,8 @@ impl<'a> WarmRunner<'a> {
                 Some(Execution { is_warm: true, ..run.into() })
             }
             (server, _) => {
-                let was_wasted = server.is_none_or(|server| server.runs < WORTHWHILE_RUNS);
+                let was_wasted = !(call.is_needless)()
+                    && server.is_none_or(|server| server.runs < WORTHWHILE_RUNS);
                 self.wasted_servers.fetch_add(was_wasted.into(), Relaxed);
                 None
             }

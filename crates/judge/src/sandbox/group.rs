@@ -15,6 +15,9 @@ use super::{End, Facts, Job, Rules, kernel};
 /// Between two looks at whether a job is still needed.
 const LONGEST_WAIT: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 
+/// Asked now and then, whether nobody will look at a run any more. If so, the run is stopped.
+pub type IsNeedless<'a> = &'a (dyn Fn() -> bool + Sync);
+
 /// One job of a group.
 pub struct Member<'a> {
     pub job: &'a Job,
@@ -24,8 +27,7 @@ pub struct Member<'a> {
     pub good_end: End,
     /// How many bytes of output to make room for at once.
     pub likely_bytes: usize,
-    /// Asked now and then. If it says so, the job is stopped.
-    pub is_needless: &'a (dyn Fn() -> bool + Sync),
+    pub is_needless: IsNeedless<'a>,
 }
 
 #[derive(Clone, Copy)]

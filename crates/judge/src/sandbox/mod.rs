@@ -35,7 +35,7 @@ use std::sync::{Arc, Mutex, RwLock};
 pub use access::Access;
 use access::Grants;
 use channel::{Company, Containment, WorkerSetup};
-pub use group::{Member, Run, Stdin};
+pub use group::{IsNeedless, Member, Run, Stdin};
 use handle::{News, WorkerHandle};
 pub use input_file::InputFile;
 pub use job::{End, Facts, Job, JobLimits, PRIVATE_MIB, Refusal, Stop};

@@ -16,9 +16,11 @@ use super::channel::{Company, Order};
 use super::handle::{News, WorkerHandle};
 use super::private_folder::PrivateFolder;
 use super::stderr::StderrTail;
-use super::{End, Facts, Job, Rules, Run, kernel};
+use super::{End, Facts, IsNeedless, Job, Rules, Run, kernel};
 
 const START_TIME: Duration = Duration::from_secs(5);
+/// A needless run may go on for this long, as a new server would cost more.
+const GRACE: Duration = Duration::from_millis(100);
 const MAX_REPLY_BYTES: usize = 64;
 
 pub struct Server {
@@ -39,6 +41,7 @@ pub struct ServerCall<'a> {
     /// By the clock.
     pub time: Duration,
     pub output_bytes: u64,
+    pub is_needless: IsNeedless<'a>,
 }
 
 impl Server {
@@ -79,6 +82,7 @@ impl Server {
             (Vec::new(), StderrTail::copying_to(None), Vec::new());
         while !reply.ends_with(b"\n") {
             let [has_reply, has_errors] = self.wait(deadline)?;
+            ensure!(started.elapsed() < GRACE || !(call.is_needless)(), "it is needless");
             if has_reply {
                 let mut chunk = [0; MAX_REPLY_BYTES];
                 let length = self.socket.read(&mut chunk)?;
@@ -122,8 +126,10 @@ impl Server {
         let left = deadline.checked_duration_since(Instant::now()).context("it takes too long")?;
         let sources =
             [self.socket.as_fd(), self.stderr.as_fd(), self.stdout.as_fd(), self.worker.socket()];
-        let (mut watched, left) =
-            (sources.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)), left.try_into()?);
+        let (mut watched, left) = (
+            sources.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)),
+            left.min(GRACE).try_into()?,
+        );
         retry_on_intr(|| poll(&mut watched, Some(&left)))?;
         let [has_reply, has_errors, _, has_news] = watched.map(|fd| !fd.revents().is_empty());
         ensure!(!has_news || !matches!(self.worker.take_news()?, News::Ended(_)), "it has ended");

@@ -1,49 +1,44 @@
-//! Makes new tests, with the task's own parts or with the user's programs.
-
-use knight_core::Mode;
+//! Makes new tests: with the task's own parts, with the user's programs, or from the task's tests.
 
 use crate::error::{Error, Result, refuse};
-use crate::evaluate::{Evaluator, Reference};
-use crate::run::{Helper, Start, Trust};
-use crate::sandbox::End;
+use crate::evaluate::{Evaluator, Generator, Reference};
+use crate::run::Trust;
+use crate::shrink::{Answers, Editor};
 use crate::task::{CaseMaker, CheckerSource, Task, Test};
 
-/// Among a generator's arguments, this stands for the seed. Without it, the seed comes first.
-const SEED: &str = "{seed}";
+const NEEDS_GENERATOR: &str = "this problem needs --generator FILE: a program that prints an input for the seed in its first argument";
+/// After this many edits in a row that give no test, the tests cannot be edited.
+const MOST_FRUITLESS_EDITS: u64 = 40;
 
 pub struct Cases<'a> {
     task: &'a Task,
     inputs: InputSource<'a>,
     /// An interactor that decides by itself needs none.
-    pub reference: Option<Reference<'a>>,
+    reference: Option<Reference<'a>>,
 }
 
 enum InputSource<'a> {
     InProcess(&'a dyn CaseMaker),
-    Program(Helper<'a>),
+    Program(Generator<'a>),
+    Edits(Editor<'a>, &'a Evaluator<'a>),
 }
 
 impl<'a> Cases<'a> {
     pub fn new(evaluator: &'a Evaluator) -> Result<Self> {
         let task = evaluator.task;
-        // Its validator may need an answer file, which no solution can make.
-        if let CheckerSource::Conversation(..) = task.checker {
-            refuse!(
-                "an interactive or multi-pass ICPC package can be judged only on its own tests"
-            );
-        }
-        let inputs = match (&task.case_generator, &task.case_maker) {
-            (Some(tree), _) => {
-                InputSource::Program(Helper::build(evaluator.builder, tree, Error::BadCall)?)
-            }
-            (None, Some(own)) => InputSource::InProcess(&**own),
-            (None, None) => refuse!(
-                "this problem needs --generator FILE: a program that prints an input for the seed \
-                 in its first argument"
-            ),
+        let inputs = || match (&task.case_generator, &task.case_maker) {
+            (Some(tree), _) => Generator::build(evaluator, tree).map(InputSource::Program),
+            (None, Some(own)) => Ok(InputSource::InProcess(&**own)),
+            (None, None) => match Editor::of(evaluator)? {
+                Some(editor) => Ok(InputSource::Edits(editor, evaluator)),
+                None => refuse!("{NEEDS_GENERATOR}"),
+            },
         };
-        let reference = Reference::of(evaluator)?;
-        if reference.is_none() && evaluator.checker.checks_outputs() {
+        let (inputs, reference) = evaluator.pool.join(inputs, || Reference::of(evaluator));
+        let (inputs, reference) = (inputs?, reference?);
+        // Such a validator may read an answer file, and a right solution shows that it does without.
+        let is_icpc_conversation = matches!(task.checker, CheckerSource::Conversation(..));
+        if reference.is_none() && (evaluator.checker.checks_outputs() || is_icpc_conversation) {
             refuse!(
                 "this problem has no right solution that can be built here: give --reference FILE"
             );
@@ -51,41 +46,67 @@ impl<'a> Cases<'a> {
         Ok(Self { task, inputs, reference })
     }
 
+    pub fn generator(&self) -> Option<&Generator<'a>> {
+        match &self.inputs {
+            InputSource::Program(generator) => Some(generator),
+            _ => None,
+        }
+    }
+
+    pub fn answers(&self) -> &dyn Answers {
+        &self.reference
+    }
+
+    pub fn are_edits(&self) -> bool {
+        matches!(self.inputs, InputSource::Edits(..))
+    }
+
     pub fn trusts(&self) -> impl Iterator<Item = &Trust> {
-        let of_generator = match &self.inputs {
-            InputSource::InProcess(_) => None,
-            InputSource::Program(generator) => generator.runner.trust(),
-        };
+        let of_generator = self.generator().and_then(Generator::trust);
         of_generator.into_iter().chain(self.reference.as_ref().and_then(Reference::trust))
     }
 
-    fn arguments(&self, seed: u64) -> Vec<String> {
-        let (words, seed) = (&self.task.generator_arguments, seed.to_string());
-        let first = words.iter().all(|word| !word.contains(SEED)).then(|| seed.clone());
-        first.into_iter().chain(words.iter().map(|word| word.replace(SEED, &seed))).collect()
+    /// Case `index`, with its answer.
+    pub fn case(&self, seed: u64, index: usize) -> Result<Test> {
+        let (own_seed, settings) = (seed.wrapping_add(index as u64), &self.task.settings);
+        match &self.inputs {
+            InputSource::InProcess(maker) => {
+                let (name, input) = maker.case(seed, index as u64);
+                self.answered(Test::new(name, input, Vec::new(), settings))
+            }
+            InputSource::Program(generator) => {
+                let test = Test::new(
+                    format!("seed-{own_seed}"),
+                    generator.input(own_seed)?,
+                    Vec::new(),
+                    settings,
+                );
+                self.answered(Test { seed: Some(own_seed), ..test })
+            }
+            InputSource::Edits(editor, evaluator) => self.edited(editor, evaluator, own_seed),
+        }
     }
 
-    /// The name and input of case `index`.
-    pub fn input(&self, seed: u64, index: usize) -> Result<(String, Vec<u8>)> {
-        let generator = match &self.inputs {
-            InputSource::InProcess(maker) => return Ok(maker.case(seed, index as u64)),
-            InputSource::Program(generator) => generator,
-        };
-        let seed = seed.wrapping_add(index as u64);
-        let failed =
-            |how: String| Error::BadCall(format!("the generator failed with seed {seed}: {how}"));
-        let start = Start::Warm { good_end: Some(End::Exited(0)), may_vary: true };
-        let run = generator.run(&self.arguments(seed), &[], None, start)?;
-        if run.facts.end != End::Exited(0) {
-            return Err(failed(generator.ending(&run)));
+    /// An edit on which the reference fails is passed over.
+    fn edited(&self, editor: &Editor, evaluator: &Evaluator, seed: u64) -> Result<Test> {
+        for attempt in 0..MOST_FRUITLESS_EDITS {
+            let Some(test) =
+                editor.edited(seed.wrapping_mul(MOST_FRUITLESS_EDITS).wrapping_add(attempt))?
+            else {
+                continue;
+            };
+            let answered = self.answered(Test { name: format!("edit-{seed}"), ..test });
+            match answered
+                .and_then(|test| Ok(evaluator.checker.accepts_answer(&test)?.then_some(test)))
+            {
+                Ok(Some(test)) => return Ok(test),
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
+                _ => {}
+            }
         }
-        let input = match &self.task.input_parser {
-            Some(parser) => parser
-                .canonical(&run.output, Mode::Forgiving)
-                .map_err(|error| failed(error.to_string()))?,
-            None => run.output,
-        };
-        Ok((format!("seed-{seed}"), input))
+        refuse!(
+            "no edit of the tests gives a valid input that the reference answers, so {NEEDS_GENERATOR}"
+        )
     }
 
     /// See [`Reference::confirms`].
@@ -93,10 +114,10 @@ impl<'a> Cases<'a> {
         self.reference.iter().all(|reference| reference.confirms(test))
     }
 
-    pub fn answered(&self, name: String, input: Vec<u8>) -> Result<Test> {
+    fn answered(&self, test: Test) -> Result<Test> {
         match &self.reference {
-            Some(reference) => reference.test_on(name, input, &self.task.settings),
-            None => Ok(Test::new(name, input, Vec::new(), &self.task.settings)),
+            Some(reference) => reference.answered(test, &|| false),
+            None => Ok(test),
         }
     }
 }

@@ -8,7 +8,7 @@ use knight_gen::support::terminal::shown;
 use crate::build::{Built, SourceTree};
 use crate::error::{Result, fail};
 use crate::evaluate::{Evaluator, Inputs, SolutionRunner, SweepPlan, sweep};
-use crate::explain::{Explainer, all_wanted};
+use crate::shrink::{Goal, Shrinker, all_wanted};
 use crate::task::Test;
 use crate::verdict::Verdict;
 
@@ -16,7 +16,7 @@ use crate::verdict::Verdict;
 /// and each with the numbers of the solutions that it catches.
 pub fn fewest_tests(
     evaluator: &Evaluator,
-    explainer: &Explainer,
+    shrinker: Option<&Shrinker>,
     broken: &[&SourceTree],
     mut candidates: Vec<Test>,
 ) -> Result<Vec<(Test, BTreeSet<usize>)>> {
@@ -29,11 +29,19 @@ pub fn fewest_tests(
             solutions.push(prepare(evaluator, broken[solution])?);
         }
         // Shrinking does not chase time-outs, so one of those does not count.
-        let (test, is_wanted) =
-            (&candidates[number], &|verdict| !matches!(verdict, Verdict::AC | Verdict::TLE));
-        let searchers: Vec<_> = solutions.iter().map(SolutionRunner::warm).collect();
-        let shrunk = all_wanted(&solutions, test, is_wanted)?
-            .and_then(|_| explainer.shrink(test, &searchers, is_wanted));
+        let goal = Goal {
+            solutions: &solutions,
+            is_wanted: &|verdict| !matches!(verdict, Verdict::AC | Verdict::TLE),
+        };
+        let test = &candidates[number];
+        let shrunk = shrinker.zip(all_wanted(&goal, test)?).and_then(|(shrinker, outcomes)| {
+            let solutions: Vec<_> = solutions
+                .iter()
+                .zip(&outcomes)
+                .map(|(solution, outcome)| solution.for_smaller_inputs(outcome))
+                .collect();
+            shrinker.shrink(test, &Goal { solutions: &solutions, ..goal })
+        });
         chosen.push(shrunk.map_or_else(|| test.clone(), |(test, _)| test));
     }
     let caught = catches(evaluator, broken, &chosen)?;

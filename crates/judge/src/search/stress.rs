@@ -20,11 +20,25 @@ pub struct StressSearch<'a> {
     pub seed: u64,
     pub max_cases: Option<usize>,
     pub budget: Option<Duration>,
-    /// After a find, try more seeds for a shorter one. That is for a task without a shrinker.
+    /// After a find, try more seeds for a shorter one. That is for a generator whose draws cannot be shrunk.
     pub tries_further: bool,
 }
 
 impl StressSearch<'_> {
+    /// What the user should know of its reach.
+    pub fn note(&self) -> Option<String> {
+        let note = match self.tries_further {
+            true => {
+                "the generator's random draws cannot be replayed, so more seeds are tried for a shorter failure"
+            }
+            false if self.cases.are_edits() => {
+                "new inputs are edits of the problem's tests, which reach less than a --generator would"
+            }
+            false => return None,
+        };
+        Some(note.to_owned())
+    }
+
     /// `on_case` sees each case before the solution does.
     pub fn run(
         &self,
@@ -42,8 +56,7 @@ impl StressSearch<'_> {
                 if index > 0 && (is_late || is_withdrawn()) {
                     return Ok(None);
                 }
-                let (name, input) = self.cases.input(self.seed, index)?;
-                let test = self.cases.answered(name, input)?;
+                let test = self.cases.case(self.seed, index)?;
                 on_case(index, &test);
                 Ok(Some(test))
             };
@@ -78,9 +91,8 @@ impl StressSearch<'_> {
             if started.elapsed() >= FURTHER_TIME {
                 break;
             }
-            let (name, input) = self.cases.input(self.seed, index)?;
-            if input.len() < find.test.input.len() {
-                let test = self.cases.answered(name, input)?;
+            let test = self.cases.case(self.seed, index)?;
+            if test.input.len() < find.test.input.len() {
                 let outcome = solution.judge(&test, Concurrency::Shared)?;
                 if outcome.verdict() == verdict
                     && self.evaluator.validators.fault(&test)?.is_none()

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use knight_core::{Diagram, Mode};
-use knight_gen::{GENERATORS, Generator, Hint, Observed};
+use knight_gen::{FirstFailing, GENERATORS, Generator, Hint, Observed};
 
-use super::parts::{CaseMaker, Hinter, Illustrator, InputParser, Shrinker, Solver};
+use super::parts::{CaseMaker, Hinter, Illustrator, InputParser, Solver, Steps};
 use super::{OwnTests, ReferenceSource, Task};
 
 struct BuiltIn(&'static dyn Generator);
@@ -35,7 +35,7 @@ pub fn task(generator: &'static dyn Generator) -> Task {
         input_parser: Some(parts.clone()),
         reference: Some(ReferenceSource::InProcess(parts.clone())),
         case_maker: Some(parts.clone()),
-        shrinker: Some(parts.clone()),
+        own_steps: Some(parts.clone()),
         hinter: Some(parts.clone()),
         illustrator: Some(parts),
         ..Task::default()
@@ -61,9 +61,9 @@ impl CaseMaker for BuiltIn {
     }
 }
 
-impl Shrinker for BuiltIn {
-    fn shrink(&self, input: &[u8], fails: &mut dyn FnMut(&[u8]) -> Option<bool>) {
-        self.0.shrink(input, fails);
+impl Steps for BuiltIn {
+    fn shrink(&self, input: &[u8], first_failing: FirstFailing) {
+        self.0.shrink(input, first_failing);
     }
 }
 

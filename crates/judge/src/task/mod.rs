@@ -30,7 +30,7 @@ use knight_gen::package::{Protocol, StatedLimits};
 use knight_gen::support::terminal::shown;
 pub use limits::{Limits, MAX_MEMORY_MIB, MAX_OUTPUT_MIB, TaskLimits};
 pub use links::check_inside;
-pub use parts::{CaseMaker, Hinter, Illustrator, InputParser, Shrinker, Solver};
+pub use parts::{CaseMaker, Hinter, Illustrator, InputParser, Solver, Steps};
 pub use scoring::{
     DefaultGrader, Grader, Group, Member, ScoreMode, Scoring, VerdictMode, Worth, is_same_score,
     is_within,
@@ -75,7 +75,7 @@ pub struct Task {
     pub generator_arguments: Vec<String>,
     /// The real paths of the programs that the user chose for it.
     pub chosen_programs: Vec<PathBuf>,
-    pub shrinker: Option<Arc<dyn Shrinker>>,
+    pub own_steps: Option<Arc<dyn Steps>>,
     pub hinter: Option<Arc<dyn Hinter>>,
     pub illustrator: Option<Arc<dyn Illustrator>>,
     pub submissions: Vec<Submission>,

@@ -1,7 +1,7 @@
 //! The parts of a task that work inside the judge, with no program to build.
 
 use knight_core::{Diagram, Mode};
-use knight_gen::{Hint, Observed};
+use knight_gen::{FirstFailing, Hint, Observed};
 
 /// Knows the inputs' form. An error says what is wrong with one.
 pub trait InputParser: Send + Sync {
@@ -18,9 +18,9 @@ pub trait CaseMaker: Send + Sync {
     fn case(&self, seed: u64, index: u64) -> (String, Vec<u8>);
 }
 
-pub trait Shrinker: Send + Sync {
-    /// Offers ever smaller inputs, going on from each that `fails`, which ends the search by `None`.
-    fn shrink(&self, input: &[u8], fails: &mut dyn FnMut(&[u8]) -> Option<bool>);
+pub trait Steps: Send + Sync {
+    /// Offers ever smaller inputs, going on from each that fails.
+    fn shrink(&self, input: &[u8], first_failing: FirstFailing);
 }
 
 pub trait Hinter: Send + Sync {

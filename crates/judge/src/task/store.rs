@@ -98,6 +98,14 @@ impl Store {
 }
 
 impl Stored {
+    pub(super) fn len(&self) -> u64 {
+        match self {
+            Self::Held(bytes) => bytes.len() as u64,
+            Self::InOwnFile { version: Version { length, .. }, .. }
+            | Self::Spilled { length, .. } => *length,
+        }
+    }
+
     pub(super) fn load(&self) -> Result<Vec<u8>> {
         match self {
             Self::Held(bytes) => Ok(bytes.clone()),

@@ -32,13 +32,15 @@ pub struct Test {
     pub input: Vec<u8>,
     pub answer: Vec<u8>,
     pub settings: Arc<Settings>,
+    /// For which a generator program printed the input.
+    pub seed: Option<u64>,
     /// A warm run of the reference made the answer.
     pub has_warm_answer: bool,
 }
 
 impl Test {
     pub fn new(name: String, input: Vec<u8>, answer: Vec<u8>, settings: &Arc<Settings>) -> Self {
-        Self { name, input, answer, settings: settings.clone(), has_warm_answer: false }
+        Self { name, input, answer, settings: settings.clone(), seed: None, has_warm_answer: false }
     }
 }
 
@@ -70,6 +72,11 @@ impl StoredTest {
 
     pub fn set_answer(&mut self, answer: Stored) {
         (self.answer, self.digest) = (answer, OnceLock::new());
+    }
+
+    /// About its length.
+    pub fn input_bytes(&self) -> u64 {
+        self.input.len()
     }
 
     pub fn load(&self) -> Result<Test> {

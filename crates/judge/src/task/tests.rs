@@ -25,15 +25,15 @@ fn open(name: impl AsRef<Path>) -> Task {
     Task::open(name.as_ref(), &Choices::default()).unwrap()
 }
 
-/// Whether it has a parser, a solver, a case maker, a shrinker, a hinter and an illustrator.
+/// Whether it has a parser, a solver, a case maker, its own steps, a hinter and an illustrator.
 fn in_process_parts(task: &Task) -> [bool; 6] {
-    let Task { input_parser, case_maker, shrinker, hinter, illustrator, .. } = task;
+    let Task { input_parser, case_maker, own_steps, hinter, illustrator, .. } = task;
     let solves = task.solver().is_some();
     [
         input_parser.is_some(),
         solves,
         case_maker.is_some(),
-        shrinker.is_some(),
+        own_steps.is_some(),
         hinter.is_some(),
         illustrator.is_some(),
     ]

@@ -91,6 +91,7 @@ fn no_state_of_a_python_program_reaches_the_next_case() {
         "import os, sys\nos.write(1, os.read(0, 3))\nprint(sys.argv[1:], flush=True)\nprint('lost')\nos._exit(3)",
         "import sys\nprint(open(0).read())\nsys.stdout.close()\nsys.exit('bad')",
         "import builtins\nbuiltins.out = open(1, 'w')\nout.write(input())",
+        "import atexit, os\natexit.register(os.write, 1, b'last')\nprint(input())",
         "out = open(1, 'w')\nout.write(input())",
         "import threading, time\ndef late():\n    time.sleep(0.02)\n    print('late')\nthreading.Thread(target=late).start()",
         "import threading, time\nthreading.Thread(target=time.sleep, args=(9,), daemon=True).start()\nprint(input())",

@@ -76,6 +76,7 @@ def flush() -> None:
 def leave(code: int) -> None:
     """Does as much of the interpreter's slow exit as a program can see. That is all of it, if
     something that the program made is still to be finalised."""
+    flush()
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()

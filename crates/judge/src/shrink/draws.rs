@@ -1,0 +1,288 @@
+//! Shrinks a generator's random draws. Whatever it prints then is an input that it could have made.
+//!
+//! A draw that goes through `%` has no known range. But small values stay as they are, and one
+//! less stays one less, so the steps here use only those.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use rand::rngs::Xoshiro256PlusPlus as Dice;
+use rand::{RngExt, SeedableRng};
+
+use super::search::Search;
+use super::size::{Bound, items};
+use crate::evaluate::{Draw, Generator, Recording};
+
+/// How many new sets of draws to try before the other steps, and once those no longer help.
+const EARLY_TRIES: u64 = 80;
+const LATE_TRIES: u64 = 700;
+/// How many values a new set has for each site. Later draws are the generator's own.
+const PLANNED_DRAWS: usize = 48;
+const MOST_SITES: usize = 64;
+const MOST_COUNTS: usize = 24;
+const MOST_LOWERED: usize = 200;
+/// The largest value of a draw that stands for a fraction.
+const FRACTION: u64 = (1 << 53) - 1;
+
+struct Site {
+    most: u64,
+    /// Lower values make a smaller input.
+    is_count: bool,
+}
+
+struct Descent<'a, 'b> {
+    search: &'a mut Search<'b>,
+    generator: &'a Generator<'a>,
+    seed: u64,
+    best: Recording,
+    sites: BTreeMap<u64, Site>,
+    /// Keeps each round of new draws from repeating the last.
+    round: u64,
+}
+
+pub fn shrink(search: &mut Search, generator: &Generator, seed: u64) {
+    let Some(best) = generator.replay(seed, &[], &|| search.is_over()) else { return };
+    let mut descent = Descent { search, generator, seed, best, sites: BTreeMap::new(), round: 0 };
+    descent.best.input = descent.search.test().input.clone();
+    descent.find_sites();
+    while descent.draw_anew(EARLY_TRIES) {}
+    while descent.lower_counts() || descent.drop_items() || descent.draw_anew(LATE_TRIES) {}
+    descent.lower_values();
+    while descent.lower_counts() || descent.drop_items() {}
+}
+
+impl Descent<'_, '_> {
+    fn replay(&self, plan: &[Draw]) -> Option<Recording> {
+        (!self.search.is_over())
+            .then(|| self.generator.replay(self.seed, plan, &|| self.search.is_over()))?
+    }
+
+    /// Adopts the first of `plans` that gives a failing input which `is_smaller`.
+    fn adopt_first(
+        &mut self,
+        plans: impl Iterator<Item = Vec<Draw>>,
+        is_smaller: fn(&Bound, &[u8]) -> bool,
+    ) -> bool {
+        let (bound, generator, seed) = (Bound::of(&self.best.input), self.generator, self.seed);
+        let found = self.search.adopt_first(plans, |plan, is_needless| {
+            let recording = generator.replay(seed, plan, is_needless)?;
+            is_smaller(&bound, &recording.input).then(|| (recording.input.clone(), recording))
+        });
+        found.map(|recording| self.best = recording).is_some()
+    }
+
+    fn adopt_first_shorter(&mut self, plans: impl Iterator<Item = Vec<Draw>>) -> bool {
+        self.adopt_first(plans, |bound, input| bound.has_more_items_than(input))
+    }
+
+    fn find_sites(&mut self) {
+        for draw in &self.best.draws {
+            if self.sites.len() < MOST_SITES || self.sites.contains_key(&draw.site) {
+                let site = self.sites.entry(draw.site).or_insert(Site { most: 0, is_count: false });
+                site.most = site.most.max(draw.most);
+            }
+        }
+        let size = items(&self.best.input);
+        for site in Vec::from_iter(self.sites.keys().copied()) {
+            // One that is at its least already shows by growing.
+            let is_least = self.best.draws.iter().all(|draw| draw.site != site || draw.value == 0);
+            let changed = self
+                .replay(&with_site(&self.best.draws, site, is_least.into()))
+                .map(|it| items(&it.input));
+            let is_count = changed
+                .is_some_and(|changed| if is_least { changed > size } else { changed < size });
+            self.sites.entry(site).and_modify(|site| site.is_count = is_count);
+        }
+    }
+
+    /// The places of the draws that are counts.
+    fn counts(&self) -> Vec<usize> {
+        let is_count = |draw: &Draw| {
+            draw.value > 0 && self.sites.get(&draw.site).is_some_and(|site| site.is_count)
+        };
+        (0..self.best.draws.len())
+            .filter(|&place| is_count(&self.best.draws[place]))
+            .take(MOST_COUNTS)
+            .collect()
+    }
+
+    fn lower_counts(&mut self) -> bool {
+        let draws = self.best.draws.clone();
+        let plans = self.counts().into_iter().flat_map(|place| lowered(&draws, place));
+        self.adopt_first_shorter(plans)
+    }
+
+    /// Drops turns from the loops that a count runs, and lowers it by as many.
+    fn drop_items(&mut self) -> bool {
+        let draws = self.best.draws.clone();
+        for place in self.counts() {
+            let Some(fewer) = self.replay(&with_value(&draws, place, draws[place].value - 1))
+            else {
+                continue;
+            };
+            let loops = loops_of(&draws, place, &fewer.draws);
+            let Some(turns) = loops.iter().map(Vec::len).max() else { continue };
+            let lengths = std::iter::successors(Some(turns.div_ceil(2)), |&length| {
+                (length > 1).then(|| length.div_ceil(2))
+            });
+            let runs = lengths.flat_map(|length| {
+                (length..=turns).step_by(length).map(move |end| (end - length, length))
+            });
+            let plans = runs.filter_map(|(start, length)| {
+                let mut plan =
+                    with_value(&draws, place, draws[place].value.checked_sub(length as u64)?);
+                for own in loops.iter().rev() {
+                    // A loop with fewer turns, as over a tree's edges, lacks the first ones.
+                    let first = start.saturating_sub(turns - own.len());
+                    plan.drain(own.get(first)?.start..own[(first + length).min(own.len()) - 1].end);
+                }
+                Some(plan)
+            });
+            if self.adopt_first_shorter(plans) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Tries small counts, or the present ones a little lower, with other values.
+    fn draw_anew(&mut self, tries: u64) -> bool {
+        self.round += 1;
+        let (round, draws, counts) = (self.round, self.best.draws.clone(), self.counts());
+        let (sites, most_count) =
+            (std::mem::take(&mut self.sites), (items(&self.best.input) as u64 / 2).clamp(2, 12));
+        let plans = (0..tries).map(|number| {
+            let dice = &mut Dice::seed_from_u64(round << 32 | number);
+            let is_nearby = number % 2 == 1 && !counts.is_empty();
+            let mut plan = Vec::new();
+            if is_nearby {
+                let place = counts[dice.random_range(0..counts.len())];
+                plan = with_value(
+                    &draws,
+                    place,
+                    draws[place].value.saturating_sub(dice.random_range(1..=2)),
+                );
+            }
+            for (&site, Site { most, is_count }) in &sites {
+                let values = match is_count {
+                    true if is_nearby => continue,
+                    false if is_nearby && dice.random_ratio(1, 4) => continue,
+                    true => new_counts(dice, *most, most_count),
+                    false => new_values(dice, *most),
+                };
+                plan.retain(|draw| draw.site != site);
+                plan.extend(values.into_iter().map(|value| Draw { site, value, most: *most }));
+            }
+            plan
+        });
+        let is_adopted = self.adopt_first_shorter(plans);
+        self.sites = sites;
+        is_adopted
+    }
+
+    fn lower_values(&mut self) {
+        for site in Vec::from_iter(self.sites.keys().copied()) {
+            let plan = with_site(&self.best.draws, site, 0);
+            self.adopt_first([plan].into_iter(), |bound, input| bound.is_above(input));
+        }
+        for place in 0..MOST_LOWERED {
+            while place < self.best.draws.len()
+                && self.adopt_first(lowered(&self.best.draws, place), |bound, input| {
+                    bound.is_above(input)
+                })
+            {}
+        }
+    }
+}
+
+fn with_value(draws: &[Draw], place: usize, value: u64) -> Vec<Draw> {
+    let mut plan = draws.to_vec();
+    plan[place].value = value;
+    plan
+}
+
+fn with_site(draws: &[Draw], site: u64, value: u64) -> Vec<Draw> {
+    draws
+        .iter()
+        .map(|&draw| if draw.site == site { Draw { value, ..draw } } else { draw })
+        .collect()
+}
+
+/// `draws` with the one at `place` lower, the lowest first.
+fn lowered(draws: &[Draw], place: usize) -> impl Iterator<Item = Vec<Draw>> + use<> {
+    let (draws, own) = (draws.to_vec(), draws[place].value);
+    // Steps of one would take too long to bring a large number down.
+    let steps =
+        [own / 1000, own / 16, own / 2, own - own / 4, own.saturating_sub(u64::from(own < 100))];
+    let mut values: Vec<_> = (0..6).chain(steps).filter(|&value| value < own).collect();
+    values.sort();
+    values.dedup();
+    values.into_iter().map(move |value| with_value(&draws, place, value))
+}
+
+fn new_counts(dice: &mut Dice, most: u64, most_count: u64) -> Vec<u64> {
+    let cap = if dice.random_ratio(1, 4) { 0 } else { dice.random_range(0..=most_count) };
+    let unit = if most == FRACTION { most / 50 } else { 1 };
+    (0..PLANNED_DRAWS).map(|_| unit * dice.random_range(cap / 2..=cap)).collect()
+}
+
+/// Any values, low ones, high ones, or a few that repeat: bugs often need one of these.
+fn new_values(dice: &mut Dice, most: u64) -> Vec<u64> {
+    let few = [(); 3].map(|()| dice.random_range(0..=most));
+    let (kind, spread) = (dice.random_range(0..8), dice.random_range(1..=8).min(most));
+    let mut value = || match kind {
+        0 | 1 => dice.random_range(0..=spread),
+        2 => most - dice.random_range(0..=spread),
+        3 => few[dice.random_range(0..few.len())],
+        _ => dice.random_range(0..=most),
+    };
+    (0..PLANNED_DRAWS).map(|_| value()).collect()
+}
+
+/// The loops that the count at `place` runs, each as the places of its turns. `fewer` are the
+/// draws with that count one lower.
+fn loops_of(draws: &[Draw], place: usize, fewer: &[Draw]) -> Vec<Vec<Range<usize>>> {
+    let mut lost: BTreeMap<u64, isize> = BTreeMap::new();
+    for (all, sign) in [(draws, 1), (fewer, -1)] {
+        all.iter().for_each(|draw| *lost.entry(draw.site).or_default() += sign);
+    }
+    let end = (place + 1..draws.len())
+        .find(|&later| draws[later].site == draws[place].site)
+        .unwrap_or(draws.len());
+    let last_of: BTreeMap<u64, usize> =
+        (place + 1..end).map(|later| (draws[later].site, later)).collect();
+    let (mut loops, mut start) = (Vec::new(), place + 1);
+    while let Some(first) = (start..end).find(|&later| lost[&draws[later].site] > 0) {
+        // A loop lasts as long as any of its sites draws again.
+        start = first;
+        let mut last = first;
+        while start <= last {
+            last = last.max(last_of[&draws[start].site]);
+            start += 1;
+        }
+        let head = draws[first].site;
+        let heads =
+            (first..start).filter(|&later| draws[later].site == head).step_by(lost[&head] as usize);
+        let bounds: Vec<_> = heads.chain([start]).collect();
+        loops.push(bounds.windows(2).map(|pair| pair[0]..pair[1]).collect());
+    }
+    loops
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_runs_the_loops_that_shrink_with_it() {
+        let draws = |sites: &str| {
+            sites
+                .bytes()
+                .map(|site| Draw { site: site.into(), value: 1, most: 9 })
+                .collect::<Vec<_>>()
+        };
+        let loops = loops_of(&draws("nqaaalrlrpwpw"), 0, &draws("nqaalrlrpw"));
+        assert_eq!(loops, [vec![2..3, 3..4, 4..5], vec![9..11, 11..13]]);
+        assert_eq!(loops_of(&draws("tnaanana"), 0, &draws("tnaana")), [vec![1..4, 4..6, 6..8]]);
+    }
+}

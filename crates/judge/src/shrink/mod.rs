@@ -1,0 +1,84 @@
+//! Looks for a smaller input on which solutions still fail.
+//!
+//! One [`Search`] judges the candidates of every way: the task's own steps, a generator's draws,
+//! and edits of the text.
+
+mod answers;
+mod draws;
+mod search;
+mod size;
+mod text;
+
+pub use answers::{Answers, LazyReference};
+use search::Search;
+pub use search::{Goal, all_wanted};
+pub use text::Editor;
+
+use crate::error::Result;
+use crate::evaluate::{Generator, InputValidators, Outcome, Reference};
+use crate::run::{JobPool, search_again_if_withdrawn};
+use crate::sandbox::Concurrency;
+use crate::task::{Task, Test};
+
+pub struct Shrinker<'a> {
+    pub task: &'a Task,
+    pub pool: &'a JobPool,
+    pub validators: &'a InputValidators<'a>,
+    pub answers: &'a dyn Answers,
+    /// The one that made the tests which have a seed.
+    pub generator: Option<&'a Generator<'a>>,
+}
+
+impl<'a> Shrinker<'a> {
+    /// The smallest valid test found from `test`, with the same settings, that meets `goal`. With
+    /// it comes a fresh run of each solution on it.
+    pub fn shrink(&self, test: &Test, goal: &Goal) -> Option<(Test, Vec<Outcome>)> {
+        let generator = self.generator.filter(|generator| generator.has_draws()).zip(test.seed);
+        let may_edit = self.validators.are_all_here();
+        if self.task.own_steps.is_none() && generator.is_none() && !may_edit {
+            return None;
+        }
+        let reference = self.answers.reference().ok()?;
+        let trusts = goal.solutions.iter().filter_map(|solution| solution.runner.trust());
+        let trusts: Vec<_> = trusts
+            .chain(reference.and_then(Reference::trust))
+            .chain(self.validators.trusts())
+            .collect();
+        search_again_if_withdrawn(&trusts, |is_withdrawn| {
+            let mut search = Search::new(self, reference, test, goal, is_withdrawn);
+            if let Some(steps) = &self.task.own_steps {
+                steps.shrink(&test.input, &mut |inputs| search.adopt_first_input(inputs));
+            } else {
+                if let Some((generator, seed)) = generator {
+                    draws::shrink(&mut search, generator, seed);
+                }
+                if may_edit && reference.is_some() {
+                    self.edit_text(&mut search);
+                }
+            }
+            let (test, outcomes) = search.best?;
+            if !self.validators.confirm(&test)
+                || !reference.is_none_or(|reference| reference.confirms(&test))
+            {
+                return None;
+            }
+            let fresh =
+                goal.solutions.iter().zip(outcomes).map(|(solution, outcome)| {
+                    solution.confirmed(&test, outcome, Concurrency::Shared)
+                });
+            let outcomes = fresh.collect::<Result<_>>().ok()?;
+            Some((test, outcomes))
+        })
+    }
+
+    fn edit_text(&self, search: &mut Search) {
+        // On a large input the validators are tried afterwards, when that costs less.
+        if search.is_large() || self.validators.reject_junk(search.test()) {
+            let unedited = search.best.clone();
+            text::shrink(search);
+            if search.best.is_some() && !self.validators.reject_junk(search.test()) {
+                search.best = unedited;
+            }
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Judges candidates on all jobs, with the result of judging them in order.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::time::{Duration, Instant};
+
+use super::Shrinker;
+use crate::error::Result;
+use crate::evaluate::{Outcome, Reference, SolutionRunner};
+use crate::run::IsNeedless;
+use crate::sandbox::Concurrency;
+use crate::task::Test;
+use crate::verdict::Verdict;
+
+const BUDGET: Duration = Duration::from_secs(4);
+/// For as long as the input is larger than [`LARGE_BYTES`].
+const BUDGET_WHILE_LARGE: Duration = Duration::from_secs(8);
+const LARGE_BYTES: usize = 4 << 10;
+/// For each job. The first batch has one, since an early candidate is often adopted.
+const MOST_IN_A_BATCH: usize = 32;
+
+/// Each of the solutions must get a verdict that is wanted.
+pub struct Goal<'a> {
+    pub solutions: &'a [SolutionRunner<'a>],
+    pub is_wanted: &'a (dyn Fn(Verdict) -> bool + Sync),
+}
+
+pub struct Search<'a> {
+    shrinker: &'a Shrinker<'a>,
+    reference: Option<&'a Reference<'a>>,
+    start: &'a Test,
+    goal: &'a Goal<'a>,
+    is_withdrawn: IsNeedless<'a>,
+    started: Instant,
+    deadline: Instant,
+    /// The hashes of the inputs that are of no more use.
+    spent: Mutex<HashSet<u64>>,
+    hasher: RandomState,
+    pub best: Option<(Test, Vec<Outcome>)>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        shrinker: &'a Shrinker,
+        reference: Option<&'a Reference>,
+        start: &'a Test,
+        goal: &'a Goal,
+        is_withdrawn: IsNeedless<'a>,
+    ) -> Self {
+        let (started, (spent, hasher, best)) = (Instant::now(), Default::default());
+        let deadline =
+            started + if start.input.len() > LARGE_BYTES { BUDGET_WHILE_LARGE } else { BUDGET };
+        Self {
+            shrinker,
+            reference,
+            start,
+            goal,
+            is_withdrawn,
+            started,
+            deadline,
+            spent,
+            hasher,
+            best,
+        }
+    }
+
+    /// The smallest test so far.
+    pub fn test(&self) -> &Test {
+        self.best.as_ref().map_or(self.start, |(test, _)| test)
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.test().input.len() > LARGE_BYTES
+    }
+
+    pub fn is_over(&self) -> bool {
+        Instant::now() >= self.deadline || (self.is_withdrawn)()
+    }
+
+    /// Adopts the first of `inputs` that meets the goal, and returns its number.
+    pub fn adopt_first_input(&mut self, inputs: impl Iterator<Item = Vec<u8>>) -> Option<usize> {
+        self.adopt_first(inputs.enumerate(), |(number, input), _| Some((input.clone(), *number)))
+    }
+
+    /// Adopts the first of `candidates` whose input meets the goal. `make` gives that input, if
+    /// there is one, with what to return for it.
+    pub fn adopt_first<C: Sync, M: Send>(
+        &mut self,
+        mut candidates: impl Iterator<Item = C>,
+        make: impl Fn(&C, IsNeedless) -> Option<(Vec<u8>, M)> + Sync,
+    ) -> Option<M> {
+        let (pool, mut for_each_job) = (self.shrinker.pool, 1);
+        while !self.is_over()
+            && let batch @ [_, ..] =
+                &Vec::from_iter(candidates.by_ref().take(for_each_job * pool.jobs))[..]
+        {
+            let (first, found) = (AtomicUsize::new(usize::MAX), Mutex::new(None));
+            pool.spread(batch.len(), |number| {
+                let is_needless = || first.load(SeqCst) < number || self.is_over();
+                if is_needless() {
+                    return ControlFlow::Break(());
+                }
+                let Some((input, made)) = make(&batch[number], &is_needless) else {
+                    return ControlFlow::Continue(());
+                };
+                let Some(failure) = self.judge_once(input, &is_needless) else {
+                    return ControlFlow::Continue(());
+                };
+                let mut found = found.lock().unwrap();
+                if first.fetch_min(number, SeqCst) > number {
+                    *found = Some((failure, made));
+                }
+                ControlFlow::Break(())
+            });
+            if let Some((failure, made)) = found.into_inner().unwrap() {
+                self.adopt(failure);
+                return Some(made);
+            }
+            for_each_job = (2 * for_each_job).min(MOST_IN_A_BATCH);
+        }
+        None
+    }
+
+    fn adopt(&mut self, (test, outcomes): (Test, Vec<Outcome>)) {
+        self.spent.lock().unwrap().insert(self.hasher.hash_one(&test.input));
+        if test.input.len() <= LARGE_BYTES && self.is_large() {
+            self.deadline =
+                self.deadline.min((Instant::now() + BUDGET / 2).max(self.started + BUDGET));
+        }
+        self.best = Some((test, outcomes));
+    }
+
+    /// Only what is known to miss the goal is spent, so that it does not matter which job gets how far.
+    fn judge_once(&self, input: Vec<u8>, is_needless: IsNeedless) -> Option<(Test, Vec<Outcome>)> {
+        let hash = self.hasher.hash_one(&input);
+        if self.spent.lock().unwrap().contains(&hash) {
+            return None;
+        }
+        let failure = self.judge(input, is_needless).ok().flatten().filter(|_| !is_needless());
+        if failure.is_none() && !is_needless() {
+            self.spent.lock().unwrap().insert(hash);
+        }
+        failure
+    }
+
+    fn judge(
+        &self,
+        input: Vec<u8>,
+        is_needless: IsNeedless,
+    ) -> Result<Option<(Test, Vec<Outcome>)>> {
+        let mut test = Test::new(self.start.name.clone(), input, Vec::new(), &self.start.settings);
+        if !self.shrinker.validators.seem_to_accept(&test, is_needless)? {
+            return Ok(None);
+        }
+        if let Some(reference) = self.reference {
+            test = reference.answered(test, is_needless)?;
+        }
+        let solutions: Vec<_> = self
+            .goal
+            .solutions
+            .iter()
+            .map(|solution| SolutionRunner { is_needless, ..solution.clone() })
+            .collect();
+        let Some(outcomes) = all_wanted(&Goal { solutions: &solutions, ..*self.goal }, &test)?
+        else {
+            return Ok(None);
+        };
+        let is_sound =
+            solutions.first().map_or(Ok(true), |any| any.checker.accepts_answer(&test))?;
+        Ok(is_sound.then_some((test, outcomes)))
+    }
+}
+
+/// The outcome of each solution on `test`, unless one has a verdict that is not wanted.
+pub fn all_wanted(goal: &Goal, test: &Test) -> Result<Option<Vec<Outcome>>> {
+    let mut outcomes = Vec::new();
+    for solution in goal.solutions {
+        let outcome = solution.judge(test, Concurrency::Shared)?;
+        if !(goal.is_wanted)(outcome.verdict()) {
+            return Ok(None);
+        }
+        outcomes.push(outcome);
+    }
+    Ok(Some(outcomes))
+}
