@@ -1,6 +1,6 @@
 //! Judges candidates on all jobs, with the result of judging them in order.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
 use std::sync::Mutex;
@@ -36,8 +36,8 @@ pub struct Search<'a> {
     is_withdrawn: IsNeedless<'a>,
     started: Instant,
     deadline: Instant,
-    /// The hashes of the inputs that are of no more use.
-    spent: Mutex<HashSet<u64>>,
+    /// By their hashes, the inputs that are of no more use, and whether each is valid.
+    spent: Mutex<HashMap<u64, bool>>,
     hasher: RandomState,
     pub best: Option<(Test, Vec<Outcome>)>,
 }
@@ -70,6 +70,11 @@ impl<'a> Search<'a> {
     /// The smallest test so far.
     pub fn test(&self) -> &Test {
         self.best.as_ref().map_or(self.start, |(test, _)| test)
+    }
+
+    /// Whether `input` has been tried, and the validators accepted it.
+    pub fn was_valid(&self, input: &[u8]) -> bool {
+        self.spent.lock().unwrap().get(&self.hasher.hash_one(input)) == Some(&true)
     }
 
     pub fn is_large(&self) -> bool {
@@ -125,7 +130,7 @@ impl<'a> Search<'a> {
     }
 
     fn adopt(&mut self, (test, outcomes): (Test, Vec<Outcome>)) {
-        self.spent.lock().unwrap().insert(self.hasher.hash_one(&test.input));
+        self.spent.lock().unwrap().insert(self.hasher.hash_one(&test.input), true);
         if test.input.len() <= LARGE_BYTES && self.is_large() {
             self.deadline =
                 self.deadline.min((Instant::now() + BUDGET / 2).max(self.started + BUDGET));
@@ -136,25 +141,26 @@ impl<'a> Search<'a> {
     /// Only what is known to miss the goal is spent, so that it does not matter which job gets how far.
     fn judge_once(&self, input: Vec<u8>, is_needless: IsNeedless) -> Option<(Test, Vec<Outcome>)> {
         let hash = self.hasher.hash_one(&input);
-        if self.spent.lock().unwrap().contains(&hash) {
+        if self.spent.lock().unwrap().contains_key(&hash) {
             return None;
         }
-        let failure = self.judge(input, is_needless).ok().flatten().filter(|_| !is_needless());
-        if failure.is_none() && !is_needless() {
-            self.spent.lock().unwrap().insert(hash);
+        let test = Test::new(self.start.name.clone(), input, Vec::new(), &self.start.settings);
+        let is_valid = self.shrinker.validators.seem_to_accept(&test, is_needless) == Ok(true);
+        let failure = is_valid.then(|| self.judge(test, is_needless).ok()?).flatten();
+        if is_needless() {
+            return None;
+        }
+        if failure.is_none() {
+            self.spent.lock().unwrap().insert(hash, is_valid);
         }
         failure
     }
 
     fn judge(
         &self,
-        input: Vec<u8>,
+        mut test: Test,
         is_needless: IsNeedless,
     ) -> Result<Option<(Test, Vec<Outcome>)>> {
-        let mut test = Test::new(self.start.name.clone(), input, Vec::new(), &self.start.settings);
-        if !self.shrinker.validators.seem_to_accept(&test, is_needless)? {
-            return Ok(None);
-        }
         if let Some(reference) = self.reference {
             test = reference.answered(test, is_needless)?;
         }

@@ -3,6 +3,7 @@ this process. None of the program's code runs in this one. warm/mod.rs gives the
 
 import atexit
 import gc
+import io
 import os
 import resource
 import sys
@@ -86,7 +87,8 @@ def leave(code: int) -> None:
     while len(sys.modules) > shared_count:
         sys.modules.popitem()
     gc.collect()
-    if any(hasattr(type(left), "__del__") for left in gc.get_objects()):
+    finalised = (left for left in gc.get_objects() if hasattr(type(left), "__del__"))
+    if not all(isinstance(left, io.IOBase) and left.closed for left in finalised):
         sys.exit(code)
     flush()
     os._exit(code)

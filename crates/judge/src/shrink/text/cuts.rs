@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::document::{Document, Draft};
 use super::fields::{self, Field};
+use super::graph;
 use super::layout::{Dimension, List};
 
 /// What becomes of the numbers that may refer to items.
@@ -15,7 +17,8 @@ pub enum Mending {
     Merge(Columns),
     /// A line with a dropped item's number goes too.
     DropLines(Columns),
-    /// The items stand for the edges of a graph. Each dropped one joins its two vertices.
+    /// The items are a graph's vertices: see [`graph::nearest`] and [`graph::contracted`].
+    Nearest,
     Contract,
 }
 
@@ -29,9 +32,10 @@ pub enum Columns {
     All,
 }
 
-pub const MENDINGS: [Mending; 8] = [
+pub const MENDINGS: [Mending; 9] = [
     Mending::Merge(Columns::TooLarge),
     Mending::None,
+    Mending::Nearest,
     Mending::Contract,
     Mending::DropLines(Columns::FirstTwo),
     Mending::Merge(Columns::FirstTwo),
@@ -46,9 +50,13 @@ pub struct Cutter<'a> {
     all: &'a [Dimension],
     pub dimension: &'a Dimension,
     lists: Vec<&'a List>,
-    /// The fields whose numbers are all items' numbers.
+    numbered: OnceLock<Numbered>,
+}
+
+/// The fields whose numbers could all be items' numbers.
+struct Numbered {
     references: Vec<Field>,
-    /// The fields of its own lists that hold each item's number once.
+    /// Those in its own lists that hold each number once.
     permutations: Vec<Field>,
 }
 
@@ -60,6 +68,15 @@ impl<'a> Cutter<'a> {
         plan: &[usize],
     ) -> Self {
         let lists: Vec<_> = plan.iter().map(|&number| &dimension.lists[number]).collect();
+        Self { document, all, dimension, lists, numbered: OnceLock::new() }
+    }
+
+    fn numbered(&self) -> &Numbered {
+        self.numbered.get_or_init(|| self.find_numbered())
+    }
+
+    fn find_numbered(&self) -> Numbered {
+        let Self { document, all, dimension, lists, .. } = self;
         let rows: Vec<_> = lists
             .iter()
             .filter(|list| matches!(list, List::Across { skipped: 0, .. }))
@@ -81,12 +98,12 @@ impl<'a> Cutter<'a> {
         };
         let (permutations, references) =
             fields.into_iter().partition(|field| is_own(field) && field.is_permutation(document));
-        Self { document, all, dimension, lists, references, permutations }
+        Numbered { references, permutations }
     }
 
     /// The mendings that can make a difference.
     pub fn mendings(&self) -> &'static [Mending] {
-        if self.references.is_empty() && self.permutations.is_empty() {
+        if self.numbered().references.is_empty() && self.numbered().permutations.is_empty() {
             &[Mending::None]
         } else {
             &MENDINGS
@@ -96,8 +113,8 @@ impl<'a> Cutter<'a> {
     /// With each item as often as `copies` says. `None` if `mending` does not apply.
     pub fn cut(&self, copies: &[u8], mending: Mending) -> Option<Draft<'a>> {
         let mut draft = Draft::of(self.document);
-        if mending == Mending::Contract {
-            self.contract(&mut draft, copies)?;
+        if matches!(mending, Mending::Nearest | Mending::Contract) {
+            self.cut_graph(&mut draft, copies, mending)?;
             return Some(draft);
         }
         self.copy(&mut draft, copies, None)?;
@@ -111,7 +128,7 @@ impl<'a> Cutter<'a> {
                 Columns::AllButFirst => matches!(field.column, Some(1..)),
                 Columns::All => true,
             };
-            let chosen: Vec<_> = self.references.iter().filter(is_chosen).collect();
+            let chosen: Vec<_> = self.numbered().references.iter().filter(is_chosen).collect();
             if matches!(mending, Mending::DropLines(_)) {
                 let first = self.first_number(&chosen);
                 let is_dropped = |&token: &usize| {
@@ -123,7 +140,7 @@ impl<'a> Cutter<'a> {
                 self.drop_lines(&mut draft, tokens.map(|token| self.document.line_of(token)))?;
             }
             self.renumber(&mut draft, &chosen, &new_places(copies));
-            for field in &self.permutations {
+            for field in &self.numbered().permutations {
                 field.rank(&mut draft, field.range?.0);
             }
         }
@@ -229,11 +246,12 @@ impl<'a> Cutter<'a> {
     /// The lines that start with two items' numbers, and its own list if they are that.
     fn edges(&self) -> Option<(Range<usize>, Option<&'a List>)> {
         let has_second = |field: &&Field| {
-            self.references
+            self.numbered()
+                .references
                 .iter()
                 .any(|other| other.column == Some(1) && other.lines == field.lines)
         };
-        let pairs = self.references.iter().filter(|field| {
+        let pairs = self.numbered().references.iter().filter(|field| {
             field.column == Some(0) && field.lines.start > self.dimension.scope.start
         });
         let lines = pairs.into_iter().find(has_second)?.lines.clone();
@@ -247,8 +265,7 @@ impl<'a> Cutter<'a> {
         ))
     }
 
-    /// Contracts the edges that lie as far into their list as the dropped items do in theirs.
-    fn contract(&self, draft: &mut Draft, copies: &[u8]) -> Option<()> {
+    fn cut_graph(&self, draft: &mut Draft, copies: &[u8], mending: Mending) -> Option<()> {
         let (edges, own_list) = self.edges()?;
         let is_reference = |field: &&Field| {
             field.lines.start > self.dimension.scope.start
@@ -258,52 +275,45 @@ impl<'a> Cutter<'a> {
                     .any(|list| matches!(list, List::Across { lines, .. } if *lines == field.lines))
         };
         let fields: Vec<_> = self
+            .numbered()
             .references
             .iter()
             .filter(is_reference)
             .filter(|field| !field.lines.contains(&edges.start) || field.column < Some(2))
             .collect();
         let first = self.first_number(&fields);
-        let ends = |draft: &Draft, line: usize| {
+        let ends = |line: usize| {
             let end = |column| {
-                item(draft.numbers[self.document.tokens(line).start + column], first)
+                item(self.document.numbers[self.document.tokens(line).start + column], first)
                     .filter(|&item| item < copies.len())
             };
-            end(0).zip(end(1))
+            (self.document.tokens(line).len() > 1).then(|| end(0).zip(end(1)))?
         };
-
-        let mut leaders: Vec<_> = (0..copies.len()).collect();
-        let mut to_join = copies.iter().filter(|&&copies| copies == 0).count();
-        let start = copies.iter().position(|&copies| copies == 0)? * edges.len() / copies.len();
-        let is_in_step = edges.len() + 1 == copies.len() && copies[0] > 0;
-        for (number, line) in
-            edges.clone().enumerate().cycle().skip(start.saturating_sub(1)).take(edges.len())
-        {
-            let (one, other) = ends(draft, line)?;
-            let [one, other] = [one, other].map(|end| leader(&mut leaders, end));
-            if to_join > 0 && one != other && (!is_in_step || copies[number + 1] == 0) {
-                leaders[one.max(other)] = one.min(other);
-                to_join -= 1;
-            }
-        }
+        let pairs: Vec<_> = edges.clone().map(ends).collect::<Option<_>>()?;
+        let leaders = if mending == Mending::Nearest { graph::nearest } else { graph::contracted }(
+            &pairs, copies,
+        )?;
         let vertices: Vec<_> =
-            (0..copies.len()).map(|vertex| u8::from(leaders[vertex] == vertex)).collect();
+            (0..copies.len()).map(|vertex| u8::from(leaders[vertex] == Some(vertex))).collect();
         let places = new_places(&vertices);
-        let places: Vec<_> =
-            (0..copies.len()).map(|vertex| places[leader(&mut leaders, vertex)]).collect();
+        let places: Vec<_> = leaders
+            .iter()
+            .enumerate()
+            .map(|(vertex, leader)| places[leader.unwrap_or(vertex)])
+            .collect();
         self.copy(draft, &vertices, own_list)?;
         self.renumber(draft, &fields, &places);
 
         let mut seen = HashSet::new();
-        let is_spare = |&line: &usize| {
-            ends(draft, line).is_some_and(|(one, other)| {
-                one == other || !seen.insert((one.min(other), one.max(other)))
+        let mut is_left = |(one, other): (usize, usize)| {
+            leaders[one].zip(leaders[other]).is_some_and(|(one, other)| {
+                one != other && seen.insert((one.min(other), one.max(other)))
             })
         };
-        let spare: Vec<_> = edges.filter(is_spare).collect();
+        let spare = edges.zip(pairs).filter(|&(_, pair)| !is_left(pair)).map(|(line, _)| line);
         match own_list {
-            Some(_) => spare.into_iter().for_each(|line| draft.line_copies[line] = 0),
-            None => self.drop_lines(draft, spare.into_iter())?,
+            Some(_) => spare.for_each(|line| draft.line_copies[line] = 0),
+            None => self.drop_lines(draft, spare)?,
         }
         Some(())
     }
@@ -320,14 +330,6 @@ fn new_places(copies: &[u8]) -> Vec<usize> {
         Some(count.saturating_sub(1))
     };
     copies.iter().scan(0, place).collect()
-}
-
-fn leader(leaders: &mut [usize], mut vertex: usize) -> usize {
-    while leaders[vertex] != vertex {
-        leaders[vertex] = leaders[leaders[vertex]];
-        vertex = leaders[vertex];
-    }
-    vertex
 }
 
 /// One for each plan of each dimension, with every dimension's likeliest first.

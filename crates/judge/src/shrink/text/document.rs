@@ -7,6 +7,7 @@ use std::ops::Range;
 pub struct Document<'a> {
     bytes: &'a [u8],
     places: Vec<Range<usize>>,
+    line_numbers: Vec<u32>,
     /// For each token, its value if it is an integer.
     pub numbers: Vec<Option<i64>>,
     pub lines: Vec<Line>,
@@ -35,6 +36,10 @@ impl<'a> Document<'a> {
         Self {
             bytes,
             numbers: places.iter().map(|place| number(&bytes[place.clone()])).collect(),
+            line_numbers: (0..)
+                .zip(&lines)
+                .flat_map(|(number, line)| line.tokens.clone().map(move |_| number))
+                .collect(),
             places,
             lines,
         }
@@ -49,7 +54,7 @@ impl<'a> Document<'a> {
     }
 
     pub fn line_of(&self, token: usize) -> usize {
-        self.lines.partition_point(|line| line.tokens.end <= token)
+        self.line_numbers[token] as usize
     }
 
     /// The token in `column` of `line`, as a count.

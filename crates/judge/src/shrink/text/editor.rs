@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use super::cuts::cutters;
 use super::document::Document;
 use super::layout;
-use super::variation::{Resizing, resized, with_new_values};
+use super::variation::{resized, with_new_values};
 use crate::error::{Error, Result};
 use crate::evaluate::{Evaluator, InputValidators};
 use crate::task::{StoredTest, Test};
@@ -74,12 +74,12 @@ impl<'a> Editor<'a> {
 }
 
 fn step(input: &[u8], donor: &Document, dice: &mut Dice) -> Option<Vec<u8>> {
-    let Some(&resizing) = [Resizing::DropAny, Resizing::Repeat].get(dice.random_range(0..5)) else {
+    if dice.random_ratio(3, 5) {
         return Some(with_new_values(input, donor, dice));
-    };
+    }
     let document = Document::new(input);
     let dimensions = layout::dimensions(&document);
     let cutters = cutters(&document, &dimensions);
     let among = dice.random_range(1..=cutters.len());
-    resized(&cutters[dice.random_range(0..among)], resizing, dice)
+    resized(&cutters[dice.random_range(0..among)], dice)
 }

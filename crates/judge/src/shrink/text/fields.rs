@@ -5,6 +5,8 @@ use std::ops::Range;
 use super::document::{Document, Draft};
 
 const MOST_COLUMNS: usize = 4;
+/// Past this many, like lines go together wherever they are, as queries of several kinds do.
+const MOST_RUNS: usize = 8;
 
 pub struct Field {
     pub lines: Range<usize>,
@@ -16,13 +18,26 @@ pub struct Field {
 }
 
 impl Field {
-    fn new(document: &Document, lines: Range<usize>, column: Option<usize>) -> Self {
-        let tokens: Vec<_> = match column {
-            Some(column) => {
-                lines.clone().map(|line| document.tokens(line).start + column).collect()
-            }
-            None => lines.clone().flat_map(|line| document.tokens(line)).collect(),
-        };
+    fn of_row(document: &Document, line: usize) -> Self {
+        Self::new(document, line..line + 1, None, document.tokens(line).collect())
+    }
+
+    /// One for each column of `lines`, which have equally many tokens.
+    fn of_columns(document: &Document, lines: &[usize]) -> Vec<Self> {
+        let (Some(&first), Some(&last)) = (lines.first(), lines.last()) else { return Vec::new() };
+        let tokens =
+            |column| lines.iter().map(|&line| document.tokens(line).start + column).collect();
+        (0..document.tokens(first).len())
+            .map(|column| Self::new(document, first..last + 1, Some(column), tokens(column)))
+            .collect()
+    }
+
+    fn new(
+        document: &Document,
+        lines: Range<usize>,
+        column: Option<usize>,
+        tokens: Vec<usize>,
+    ) -> Self {
         let widen = |(least, most): (i64, i64), &token: &usize| {
             document.numbers[token].map(|number| (least.min(number), most.max(number)))
         };
@@ -63,18 +78,22 @@ impl Field {
 /// Those of the lines after the first of `scope`, and each token of that line by itself.
 pub fn of(document: &Document, scope: Range<usize>, rows: &[Range<usize>]) -> Vec<Field> {
     let first = scope.start..scope.end.min(scope.start + 1);
-    let mut fields = Vec::new();
+    let has_mixed_lines = document.runs(scope.clone()).nth(MOST_RUNS).is_some();
+    let (mut fields, mut by_shape) = (Vec::new(), [const { Vec::new() }; MOST_COLUMNS + 1]);
     for mut run in document.runs(first.clone()).chain(document.runs(first.end..scope.end)) {
         // A short row may look like the lines after it.
         while let Some(row) = rows.iter().find(|row| row.start == run.start && row.end <= run.end) {
-            fields.extend(row.clone().map(|line| Field::new(document, line..line + 1, None)));
+            fields.extend(row.clone().map(|line| Field::of_row(document, line)));
             run.start = row.end;
         }
         match run.clone().next().map_or(0, |line| document.tokens(line).len()) {
-            columns @ ..=MOST_COLUMNS => fields
-                .extend((0..columns).map(|column| Field::new(document, run.clone(), Some(column)))),
-            _ => fields.extend(run.map(|line| Field::new(document, line..line + 1, None))),
+            columns @ ..=MOST_COLUMNS if has_mixed_lines && run != first => {
+                by_shape[columns].extend(run)
+            }
+            ..=MOST_COLUMNS => fields.extend(Field::of_columns(document, &Vec::from_iter(run))),
+            _ => fields.extend(run.map(|line| Field::of_row(document, line))),
         }
     }
+    fields.extend(by_shape.iter().flat_map(|lines| Field::of_columns(document, lines)));
     fields
 }

@@ -140,7 +140,9 @@ fn counted(document: &Document, scope: Range<usize>) -> Vec<Dimension> {
     heads.sort();
     heads.dedup();
     let places = heads.into_iter().flat_map(|line| {
-        let columns = if document.tokens(line).len() > MOST_COLUMNS { 1 } else { MOST_COLUMNS };
+        // Further down, a line of three or four numbers is more likely an item.
+        let most = if line < scope.start + 2 { MOST_COLUMNS } else { 2 };
+        let columns = if document.tokens(line).len() > most { 1 } else { most };
         (0..columns).filter_map(move |column| Some((line, column, document.count(line, column)?)))
     });
     let counts: Vec<_> = places.filter(|&(.., count)| count > 0).collect();
@@ -277,16 +279,17 @@ fn uncounted(document: &Document, counted: &[Dimension]) -> Vec<Dimension> {
     let mut all = Vec::new();
     for line in whole.clone().take(MOST_RUNS) {
         let (tokens, lines) = (document.tokens(line), line..line + 1);
-        let is_counted = counted
-            .iter()
-            .filter_map(|dimension| dimension.lists.first())
-            .any(|list| !matches!(list, List::Down(_)) && list.lines().contains(&line));
-        if is_counted
-            && (tokens.len() > 3 || tokens.clone().any(|token| document.word(token).len() > 3))
+        let likeliest = || {
+            counted
+                .iter()
+                .filter_map(|dimension| dimension.lists.first())
+                .filter(|list| list.lines().contains(&line))
+        };
+        // A short one may match a count by chance.
+        let is_counted =
+            |length: usize, is_kind: fn(&List) -> bool| length > 3 && likeliest().any(is_kind);
+        if tokens.len() > 1 && !is_counted(tokens.len(), |list| matches!(list, List::Across { .. }))
         {
-            continue;
-        }
-        if tokens.len() > 1 {
             all.push(of_one_list(
                 None,
                 tokens.len(),
@@ -296,7 +299,11 @@ fn uncounted(document: &Document, counted: &[Dimension]) -> Vec<Dimension> {
         }
         for (column, token) in tokens.clone().enumerate().take(MOST_COLUMNS) {
             let length = document.word(token).len();
-            if length > 1 && (document.numbers[token].is_none() || tokens.len() == 1) {
+            let is_word = document.numbers[token].is_none() || tokens.len() == 1;
+            if length > 1
+                && is_word
+                && !is_counted(length, |list| matches!(list, List::Letters { .. }))
+            {
                 all.push(of_one_list(
                     None,
                     length,

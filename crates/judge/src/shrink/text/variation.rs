@@ -9,23 +9,11 @@ use super::document::{Document, Draft};
 use super::fields::{self, Field};
 use super::layout::{self, List};
 
-/// How many items to drop or to repeat.
-#[derive(Clone, Copy)]
-pub enum Resizing {
-    DropFew,
-    DropAny,
-    Repeat,
-}
-
-pub fn resized(cutter: &Cutter, resizing: Resizing, dice: &mut Dice) -> Option<Vec<u8>> {
+/// With some items dropped, or repeated.
+pub fn resized(cutter: &Cutter, dice: &mut Dice) -> Option<Vec<u8>> {
     let length = cutter.dimension.length;
-    let (most, copies) = match resizing {
-        Resizing::DropFew => (2, 0),
-        Resizing::DropAny => (length, 0),
-        Resizing::Repeat => (length, 2),
-    };
     let mut all = vec![1; length];
-    all.iter_mut().take(dice.random_range(1..=most.max(1))).for_each(|item| *item = copies);
+    all.get_mut(..dice.random_range(1..=length.max(1)))?.fill(if dice.random() { 0 } else { 2 });
     match dice.random() {
         true => all.shuffle(dice),
         false => all.rotate_left(dice.random_range(0..=length)),
@@ -76,7 +64,9 @@ pub fn with_new_values(input: &[u8], donor: &Document, dice: &mut Dice) -> Vec<u
         let is_word = |token: usize| {
             document.numbers[token].is_none() || lists.iter().any(|list| matches!(list, List::Letters { lines, .. } if lines.contains(&document.line_of(token)) && document.word(token).len() > 1))
         };
-        let (kind, length) = (dice.random_range(0..6), *lengths.choose(dice).unwrap_or(&3));
+        let (kind, length) = (dice.random_range(0..7), *lengths.choose(dice).unwrap_or(&3));
+        // What a problem allows at most is often a power of ten.
+        let limit = 10i64.pow(*[1, 2, 3, 4, 5, 6, 9, 9, 9, 18].choose(dice).unwrap_or(&9));
         for token in tokens {
             let (own, other) =
                 (*field.tokens.choose(dice).unwrap_or(&token), donated.choose(dice).copied());
@@ -102,6 +92,7 @@ pub fn with_new_values(input: &[u8], donor: &Document, dice: &mut Dice) -> Vec<u
                     1 => number.saturating_add(dice.random_range(-2..=2)),
                     2 => dice.random_range(least..=most),
                     3 => dice.random_range(least.clamp(-length, 1)..=length),
+                    4 => limit,
                     _ => other.and_then(|other| donor.numbers[other]).unwrap_or(number),
                 });
             }
