@@ -14,7 +14,7 @@ use crate::sandbox::{Concurrency, Facts, Stop};
 use crate::task::{Limits, Test};
 use crate::verdict::Verdict;
 
-const LEAST_SEARCH_TIME: Duration = Duration::from_millis(150);
+const LEAST_SEARCH_TIME: Duration = Duration::from_millis(250);
 
 #[derive(Clone)]
 pub struct SolutionRunner<'a> {

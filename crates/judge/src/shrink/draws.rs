@@ -3,7 +3,7 @@
 //! A draw that goes through `%` has no known range. But small values stay as they are, and one
 //! less stays one less, so the steps here use only those.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use rand::rngs::Xoshiro256PlusPlus as Dice;
@@ -25,6 +25,7 @@ const MOST_LOWERED: usize = 200;
 const FRACTION: u64 = (1 << 53) - 1;
 
 struct Site {
+    id: u64,
     most: u64,
     /// Lower values make a smaller input.
     is_count: bool,
@@ -35,14 +36,15 @@ struct Descent<'a, 'b> {
     generator: &'a Generator<'a>,
     seed: u64,
     best: Recording,
-    sites: BTreeMap<u64, Site>,
+    /// In the order of their first draws, which does not depend on the toolchain.
+    sites: Vec<Site>,
     /// Keeps each round of new draws from repeating the last.
     round: u64,
 }
 
 pub fn shrink(search: &mut Search, generator: &Generator, seed: u64) {
     let Some(best) = generator.replay(seed, &[], &|| search.is_over()) else { return };
-    let mut descent = Descent { search, generator, seed, best, sites: BTreeMap::new(), round: 0 };
+    let mut descent = Descent { search, generator, seed, best, sites: Vec::new(), round: 0 };
     descent.best.input = descent.search.test().input.clone();
     descent.find_sites();
     while descent.draw_anew(EARLY_TRIES) {}
@@ -76,29 +78,29 @@ impl Descent<'_, '_> {
     }
 
     fn find_sites(&mut self) {
-        for draw in &self.best.draws {
-            if self.sites.len() < MOST_SITES || self.sites.contains_key(&draw.site) {
-                let site = self.sites.entry(draw.site).or_insert(Site { most: 0, is_count: false });
-                site.most = site.most.max(draw.most);
-            }
-        }
-        let size = items(&self.best.input);
-        for site in Vec::from_iter(self.sites.keys().copied()) {
+        let (draws, size) = (&self.best.draws, items(&self.best.input));
+        let mut seen = BTreeSet::new();
+        for id in draws.iter().map(|draw| draw.site).filter(|&id| seen.insert(id)).take(MOST_SITES)
+        {
+            let own = || draws.iter().filter(|draw| draw.site == id);
             // One that is at its least already shows by growing.
-            let is_least = self.best.draws.iter().all(|draw| draw.site != site || draw.value == 0);
-            let changed = self
-                .replay(&with_site(&self.best.draws, site, is_least.into()))
-                .map(|it| items(&it.input));
+            let is_least = own().all(|draw| draw.value == 0);
+            let changed =
+                self.replay(&with_site(draws, id, is_least.into())).map(|it| items(&it.input));
             let is_count = changed
                 .is_some_and(|changed| if is_least { changed > size } else { changed < size });
-            self.sites.entry(site).and_modify(|site| site.is_count = is_count);
+            self.sites.push(Site {
+                id,
+                most: own().map(|draw| draw.most).max().unwrap_or(0),
+                is_count,
+            });
         }
     }
 
     /// The places of the draws that are counts.
     fn counts(&self) -> Vec<usize> {
         let is_count = |draw: &Draw| {
-            draw.value > 0 && self.sites.get(&draw.site).is_some_and(|site| site.is_count)
+            draw.value > 0 && self.sites.iter().any(|site| site.id == draw.site && site.is_count)
         };
         (0..self.best.draws.len())
             .filter(|&place| is_count(&self.best.draws[place]))
@@ -163,15 +165,15 @@ impl Descent<'_, '_> {
                     draws[place].value.saturating_sub(dice.random_range(1..=2)),
                 );
             }
-            for (&site, Site { most, is_count }) in &sites {
+            for &Site { id: site, most, is_count } in &sites {
                 let values = match is_count {
                     true if is_nearby => continue,
                     false if is_nearby && dice.random_ratio(1, 4) => continue,
-                    true => new_counts(dice, *most, most_count),
-                    false => new_values(dice, *most),
+                    true => new_counts(dice, most, most_count),
+                    false => new_values(dice, most),
                 };
                 plan.retain(|draw| draw.site != site);
-                plan.extend(values.into_iter().map(|value| Draw { site, value, most: *most }));
+                plan.extend(values.into_iter().map(|value| Draw { site, value, most }));
             }
             plan
         });
@@ -181,7 +183,7 @@ impl Descent<'_, '_> {
     }
 
     fn lower_values(&mut self) {
-        for site in Vec::from_iter(self.sites.keys().copied()) {
+        for site in Vec::from_iter(self.sites.iter().map(|site| site.id)) {
             let plan = with_site(&self.best.draws, site, 0);
             self.adopt_first([plan].into_iter(), |bound, input| bound.is_above(input));
         }

@@ -82,3 +82,6 @@ impl<'a> Shrinker<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -26,6 +26,7 @@ mod reports;
 mod running;
 mod scoring;
 mod searching;
+mod shrinking;
 mod slips;
 mod support;
 #[cfg(target_os = "linux")]

@@ -9,6 +9,7 @@ const MOST_RUNS: usize = 12;
 const MOST_COLUMNS: usize = 5;
 const MOST_CASES: usize = 6;
 const MOST_LISTS: usize = 5;
+const LONG_RUN: usize = 20;
 const MOST_PLANS: usize = 9;
 /// A list may have one item less than its count, as a tree's edges do, or one more.
 const EXTRA_ITEMS: [isize; 3] = [0, -1, 1];
@@ -152,10 +153,11 @@ fn counted(document: &Document, scope: Range<usize>) -> Vec<Dimension> {
         let mut lists = lists_of(document, (line, column), length, scope.end, others.collect());
         lists.truncate(MOST_LISTS);
         // One with no list may count a graph's vertices.
-        let may_be_listless = line == scope.start && column < 2 && length <= 1 << 22;
+        let may_be_listless =
+            line == scope.start && (column == 0 || lists.is_empty()) && length <= 1 << 22;
         let plans = plans(&lists, may_be_listless);
         let count = Some(document.tokens(line).start + column);
-        (!plans.is_empty()).then(|| Dimension {
+        (!plans.is_empty()).then_some(Dimension {
             count,
             length,
             scope: line..scope.end,
@@ -177,7 +179,9 @@ fn lists_of(
     let runs: Vec<_> = document.runs(line + 1..end).take(MOST_RUNS).collect();
     let mut bounds: Vec<_> = runs.iter().map(|run| run.start).chain([end]).collect();
     let plain_bounds = bounds.clone();
-    for run in &runs {
+    // A long run that a count matches is all one list.
+    let is_whole = |run: &Range<usize>| run.len() > LONG_RUN && other_counts.contains(&run.len());
+    for run in runs.iter().filter(|run| !is_whole(run)) {
         let parts = other_counts
             .iter()
             .flat_map(|&count| [count, count - 1])
@@ -233,10 +237,11 @@ fn lists_of(
             .iter()
             .filter(|&&start| bounds.binary_search(&start.saturating_add(items)).is_ok())
         {
-            let is_whole = [start, start + items].iter().all(|bound| plain_bounds.contains(bound));
+            let has_plain_ends =
+                [start, start + items].iter().all(|bound| plain_bounds.contains(bound));
             let is_even = document.runs(start..start + items).nth(1).is_none();
             lists.push((
-                doubt + usize::from(!is_whole) + usize::from(!is_even),
+                doubt + usize::from(!has_plain_ends) + usize::from(!is_even),
                 List::Down((start..=start + items).collect()),
             ));
         }

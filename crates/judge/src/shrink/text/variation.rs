@@ -65,8 +65,14 @@ pub fn with_new_values(input: &[u8], donor: &Document, dice: &mut Dice) -> Vec<u
             document.numbers[token].is_none() || lists.iter().any(|list| matches!(list, List::Letters { lines, .. } if lines.contains(&document.line_of(token)) && document.word(token).len() > 1))
         };
         let (kind, length) = (dice.random_range(0..7), *lengths.choose(dice).unwrap_or(&3));
-        // What a problem allows at most is often a power of ten.
-        let limit = 10i64.pow(*[1, 2, 3, 4, 5, 6, 9, 9, 9, 18].choose(dice).unwrap_or(&9));
+        // What a problem allows at most is often the next power of ten.
+        let seen = donated
+            .iter()
+            .filter_map(|&token| donor.numbers[token])
+            .chain(field.range.map(|(_, most)| most));
+        let limit = seen
+            .max()
+            .and_then(|most| 10i64.checked_pow(most.saturating_sub(1).checked_ilog10()? + 1));
         for token in tokens {
             let (own, other) =
                 (*field.tokens.choose(dice).unwrap_or(&token), donated.choose(dice).copied());
@@ -92,7 +98,7 @@ pub fn with_new_values(input: &[u8], donor: &Document, dice: &mut Dice) -> Vec<u
                     1 => number.saturating_add(dice.random_range(-2..=2)),
                     2 => dice.random_range(least..=most),
                     3 => dice.random_range(least.clamp(-length, 1)..=length),
-                    4 => limit,
+                    4 => limit.unwrap_or(number),
                     _ => other.and_then(|other| donor.numbers[other]).unwrap_or(number),
                 });
             }
