@@ -27,9 +27,7 @@ impl SearchArgs {
         let cases = Cases::new(evaluator)?;
         Ok(StressSearch {
             evaluator,
-            tries_further: session.shrinks()
-                && evaluator.task.own_steps.is_none()
-                && cases.generator().is_some_and(|it| !it.has_draws()),
+            shrinks: session.shrinks(),
             cases,
             // Generators often read their seed into a 32-bit integer.
             seed: self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000)),

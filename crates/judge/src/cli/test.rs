@@ -11,7 +11,7 @@ use crate::error::{Error, Result, refuse};
 use crate::evaluate::{Inputs, SweepPlan};
 use crate::explain::Debugger;
 use crate::report::{Report, Results, Role, Saved, Work};
-use crate::shrink::LazyReference;
+use crate::shrink::RightSolutions;
 
 pub fn run(args: &TestArgs, outputs: &Outputs) -> Result<Report> {
     let secrets = [
@@ -36,7 +36,7 @@ pub fn run(args: &TestArgs, outputs: &Outputs) -> Result<Report> {
     require_any(&tests, args.tests.as_ref().unwrap_or(&args.problem))?;
     let is_own = args.tests.is_none();
     session.settle_time_limit(&mut evaluator, is_own.then_some(&tests))?;
-    let reference = LazyReference::of(&evaluator);
+    let reference = RightSolutions::of(&evaluator);
     let explainer = session.explainer(&evaluator, &reference, None);
 
     let is_single = sources.len() == 1;

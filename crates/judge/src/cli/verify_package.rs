@@ -14,7 +14,7 @@ use crate::evaluate::{
 };
 use crate::explain::Debugger;
 use crate::report::{BoundingRun, Report, Results, Role, SolutionEntry, Work};
-use crate::shrink::LazyReference;
+use crate::shrink::RightSolutions;
 use crate::task::{Bound, StoredTest, Submission, VerdictClass};
 
 struct Verified {
@@ -96,7 +96,7 @@ fn judge_submissions(
     runs_all: bool,
 ) -> Result<Vec<Verified>> {
     let task = evaluator.task;
-    let reference = LazyReference::of(evaluator);
+    let reference = RightSolutions::of(evaluator);
     let explainer = session.explainer(evaluator, &reference, None);
     let bar = session.progress(Some(task.submissions.len()), "submissions");
     Ok(evaluator.pool.map(&task.submissions, |submission| {

@@ -1,6 +1,6 @@
 //! A user's generator, with its random draws in the judge's hands where that is possible.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
 use knight_core::Mode;
@@ -51,6 +51,29 @@ pub struct Recording {
     pub draws: Vec<Draw>,
 }
 
+impl Recording {
+    /// Whether a run of draws comes twice, as when a seed is used again. Such a generator counts on
+    /// their being the same, and plans would change them one by one.
+    pub fn repeats_itself(&self) -> bool {
+        const BEYOND_CHANCE_BITS: u32 = 48;
+        let mut seen = HashSet::new();
+        let telling: Vec<_> = self
+            .draws
+            .iter()
+            .filter(|draw| draw.most > 0)
+            .map(|draw| (draw.value, draw.most))
+            .collect();
+        (0..telling.len()).any(|start| {
+            let mut bits = 0;
+            let length = telling[start..].iter().position(|(_, most)| {
+                bits += most.saturating_add(1).ilog2();
+                bits >= BEYOND_CHANCE_BITS
+            });
+            length.is_some_and(|length| !seen.insert(&telling[start..=start + length]))
+        })
+    }
+}
+
 impl<'a> Generator<'a> {
     pub fn build(evaluator: &'a Evaluator, tree: &SourceTree) -> Result<Self> {
         let build = |profile| {
@@ -73,16 +96,22 @@ impl<'a> Generator<'a> {
         let record = |flags, seed| {
             self.run(seed, &[RECORDS | flags, seed], Start::Fresh, None, &|| false).ok()
         };
-        let draws = |seed| self.recording(record(0, seed)?).map(|recording| recording.draws);
         let [first, others @ ..] = PROBED_SEEDS;
         let run = record(0, first)?;
         let replay_time = (run.facts.cpu * REPLAY_SLOWER).max(LEAST_REPLAY_TIME);
-        let own = Some(self.recording(run)?.draws);
+        let own = self.recording(run)?;
+        let recording = |flags, seed| self.recording(record(flags, seed)?);
+        let others: Vec<_> = others.into_iter().filter_map(|seed| recording(0, seed)).collect();
+        // Last, so that a clock that has moved on meanwhile is not taken for the argument.
+        let is_repeatable = recording(0, first)?.draws == own.draws;
         let seeds_from_argument =
-            draws(first) == own && others.into_iter().any(|seed| draws(seed) != own);
+            is_repeatable && others.iter().any(|other| other.draws != own.draws);
         let flags = if seeds_from_argument { 0 } else { REPLACES };
-        let [one, again] = [(); 2].map(|()| self.recording(record(flags, first)?));
-        if one == again && !one?.draws.is_empty() {
+        let mut all = others.iter().chain([&own]);
+        if all.clone().any(|one| !one.draws.is_empty())
+            && !all.any(Recording::repeats_itself)
+            && recording(flags, first)? == recording(flags, first)?
+        {
             self.draws = Some(DrawControl { seeds_from_argument, replay_time });
         }
         Some(self)

@@ -21,7 +21,7 @@ pub enum Reference<'a> {
 impl<'a> Reference<'a> {
     /// The task's, if it has one that can be built here. A fast language is preferred.
     pub fn of(evaluator: &'a Evaluator) -> Result<Option<Self>> {
-        let mut trees: Vec<_> = match &evaluator.task.reference {
+        let trees = match &evaluator.task.reference {
             None => return Ok(None),
             Some(ReferenceSource::InProcess(solver)) => {
                 return Ok(Some(Self::InProcess(&**solver)));
@@ -29,11 +29,8 @@ impl<'a> Reference<'a> {
             Some(ReferenceSource::Chosen(tree)) => {
                 return Self::build(evaluator, tree, Error::BadCall).map(Some);
             }
-            Some(ReferenceSource::Programs(trees)) => trees.iter().collect(),
+            Some(ReferenceSource::Programs(trees)) => Self::fastest_first(evaluator, trees),
         };
-        trees.sort_by_key(|tree| {
-            tree.language(&evaluator.builder.languages).is_none_or(|language| language.slow)
-        });
         for tree in trees {
             match Self::build(evaluator, tree, Error::Failed) {
                 Err(Error::MissingTool(_)) => {}
@@ -41,6 +38,17 @@ impl<'a> Reference<'a> {
             }
         }
         Ok(None)
+    }
+
+    pub fn fastest_first<'b>(
+        evaluator: &Evaluator,
+        trees: &'b [SourceTree],
+    ) -> Vec<&'b SourceTree> {
+        let mut trees = Vec::from_iter(trees);
+        trees.sort_by_key(|tree| {
+            tree.language(&evaluator.builder.languages).is_none_or(|language| language.slow)
+        });
+        trees
     }
 
     /// If the source does not build, `blame` makes the error.

@@ -26,7 +26,7 @@ fn explained(solution: &SolutionRunner, test: Test, validators: &InputValidators
     let mut task = Task::default();
     task.own_steps = Some(Arc::new(Shorten));
     let reference = Reference::Program(helper(|call| exits(0, call.input)));
-    let (pool, answers) = (&JobPool::new(3), &Some(reference));
+    let (pool, answers) = (&JobPool::new(3), &reference);
     let shrinker = Some(Shrinker { task: &task, pool, validators, answers, generator: None });
     let explainer = Explainer { task: &task, shrinker };
     let sweep = until_a_failure(solution, &[test], 1).unwrap();

@@ -185,7 +185,8 @@ fn detail(report: &Report, solution: &SolutionEntry) -> String {
 
 fn evidence(failure: &FailureEntry) -> [String; 5] {
     let is_explained = !failure.diff.is_empty();
-    let input = excerpt::head(&failure.input, if is_explained { INPUT_LINES } else { LIST_LINES });
+    let shown = if failure.input.is_empty() && failure.shrunk { "(empty)" } else { &failure.input };
+    let input = excerpt::head(shown, if is_explained { INPUT_LINES } else { LIST_LINES });
     let proof = failure.diagram.as_ref().filter(|_| is_explained);
     [
         section(failure.input_title(), beside(input, proof.map_or(Vec::new(), Diagram::grid))),

@@ -1,10 +1,12 @@
 //! Makes new tests: with the task's own parts, with the user's programs, or from the task's tests.
 
 use crate::error::{Error, Result, refuse};
-use crate::evaluate::{Evaluator, Generator, Reference};
+use crate::evaluate::{Evaluator, Generator, Reference, SolutionRunner};
 use crate::run::Trust;
-use crate::shrink::{Answers, Editor};
+use crate::sandbox::Concurrency;
+use crate::shrink::{Answers, Editor, RightSolutions};
 use crate::task::{CaseMaker, CheckerSource, Task, Test};
+use crate::verdict::Verdict;
 
 const NEEDS_GENERATOR: &str = "this problem needs --generator FILE: a program that prints an input for the seed in its first argument";
 /// After this many edits in a row that give no test, the tests cannot be edited.
@@ -13,14 +15,13 @@ const MOST_FRUITLESS_EDITS: u64 = 40;
 pub struct Cases<'a> {
     task: &'a Task,
     inputs: InputSource<'a>,
-    /// An interactor that decides by itself needs none.
-    reference: Option<Reference<'a>>,
+    right: RightSolutions<'a>,
 }
 
 enum InputSource<'a> {
     InProcess(&'a dyn CaseMaker),
     Program(Generator<'a>),
-    Edits(Editor<'a>, &'a Evaluator<'a>),
+    Edits(Editor<'a>),
 }
 
 impl<'a> Cases<'a> {
@@ -30,20 +31,22 @@ impl<'a> Cases<'a> {
             (Some(tree), _) => Generator::build(evaluator, tree).map(InputSource::Program),
             (None, Some(own)) => Ok(InputSource::InProcess(&**own)),
             (None, None) => match Editor::of(evaluator)? {
-                Some(editor) => Ok(InputSource::Edits(editor, evaluator)),
+                Some(editor) => Ok(InputSource::Edits(editor)),
                 None => refuse!("{NEEDS_GENERATOR}"),
             },
         };
-        let (inputs, reference) = evaluator.pool.join(inputs, || Reference::of(evaluator));
-        let (inputs, reference) = (inputs?, reference?);
+        let right = RightSolutions::for_new_inputs(evaluator);
+        let (inputs, has_reference) =
+            evaluator.pool.join(inputs, || right.reference().map(|it| it.is_some()));
+        let (inputs, has_reference) = (inputs?, has_reference?);
         // Such a validator may read an answer file, and a right solution shows that it does without.
         let is_icpc_conversation = matches!(task.checker, CheckerSource::Conversation(..));
-        if reference.is_none() && (evaluator.checker.checks_outputs() || is_icpc_conversation) {
+        if !has_reference && (evaluator.checker.checks_outputs() || is_icpc_conversation) {
             refuse!(
                 "this problem has no right solution that can be built here: give --reference FILE"
             );
         }
-        Ok(Self { task, inputs, reference })
+        Ok(Self { task, inputs, right })
     }
 
     pub fn generator(&self) -> Option<&Generator<'a>> {
@@ -54,7 +57,11 @@ impl<'a> Cases<'a> {
     }
 
     pub fn answers(&self) -> &dyn Answers {
-        &self.reference
+        &self.right
+    }
+
+    fn reference(&self) -> Option<&Reference<'_>> {
+        self.right.reference().ok()?
     }
 
     pub fn are_edits(&self) -> bool {
@@ -63,11 +70,11 @@ impl<'a> Cases<'a> {
 
     pub fn trusts(&self) -> impl Iterator<Item = &Trust> {
         let of_generator = self.generator().and_then(Generator::trust);
-        of_generator.into_iter().chain(self.reference.as_ref().and_then(Reference::trust))
+        of_generator.into_iter().chain(self.reference().and_then(Reference::trust))
     }
 
-    /// Case `index`, with its answer.
-    pub fn case(&self, seed: u64, index: usize) -> Result<Test> {
+    /// Case `index` for `solution`, with its answer.
+    pub fn case(&self, seed: u64, index: usize, solution: &SolutionRunner) -> Result<Test> {
         let (own_seed, settings) = (seed.wrapping_add(index as u64), &self.task.settings);
         match &self.inputs {
             InputSource::InProcess(maker) => {
@@ -83,12 +90,12 @@ impl<'a> Cases<'a> {
                 );
                 self.answered(Test { seed: Some(own_seed), ..test })
             }
-            InputSource::Edits(editor, evaluator) => self.edited(editor, evaluator, own_seed),
+            InputSource::Edits(editor) => self.edited(editor, solution, own_seed),
         }
     }
 
-    /// An edit on which the reference fails is passed over.
-    fn edited(&self, editor: &Editor, evaluator: &Evaluator, seed: u64) -> Result<Test> {
+    /// An edit on which a right solution fails is passed over.
+    fn edited(&self, editor: &Editor, solution: &SolutionRunner, seed: u64) -> Result<Test> {
         for attempt in 0..MOST_FRUITLESS_EDITS {
             let Some(test) =
                 editor.edited(seed.wrapping_mul(MOST_FRUITLESS_EDITS).wrapping_add(attempt))?
@@ -97,9 +104,9 @@ impl<'a> Cases<'a> {
             };
             let answered = self.answered(Test { name: format!("edit-{seed}"), ..test });
             match answered
-                .and_then(|test| Ok(evaluator.checker.accepts_answer(&test)?.then_some(test)))
+                .and_then(|test| Ok(solution.checker.accepts_answer(&test)?.then_some(test)))
             {
-                Ok(Some(test)) => return Ok(test),
+                Ok(Some(test)) if self.is_fair(&test, solution)? => return Ok(test),
                 Err(Error::Interrupted) => return Err(Error::Interrupted),
                 _ => {}
             }
@@ -109,13 +116,19 @@ impl<'a> Cases<'a> {
         )
     }
 
+    /// Witnesses are many, and are asked only if `solution` fails.
+    fn is_fair(&self, test: &Test, solution: &SolutionRunner) -> Result<bool> {
+        Ok(solution.judge(test, Concurrency::Shared)?.verdict() == Verdict::AC
+            || self.right.vouch_for(test, std::slice::from_ref(solution), &|| false))
+    }
+
     /// See [`Reference::confirms`].
     pub fn confirms_answer(&self, test: &Test) -> bool {
-        self.reference.iter().all(|reference| reference.confirms(test))
+        self.reference().iter().all(|reference| reference.confirms(test))
     }
 
     fn answered(&self, test: Test) -> Result<Test> {
-        match &self.reference {
+        match self.reference() {
             Some(reference) => reference.answered(test, &|| false),
             None => Ok(test),
         }

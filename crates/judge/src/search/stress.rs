@@ -4,15 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::Cases;
 use crate::error::{Result, refuse};
-use crate::evaluate::{Evaluator, Find, Inputs, SolutionRunner, Sweep, SweepPlan, sweep};
+use crate::evaluate::{Evaluator, Inputs, SolutionRunner, Sweep, SweepPlan, sweep};
 use crate::run::search_again_if_withdrawn;
-use crate::sandbox::Concurrency;
 use crate::task::Test;
-use crate::verdict::Verdict;
-
-/// How much further to look for a shorter failure.
-const FURTHER_CASES: usize = 300;
-const FURTHER_TIME: Duration = Duration::from_secs(3);
 
 pub struct StressSearch<'a> {
     pub evaluator: &'a Evaluator<'a>,
@@ -20,19 +14,20 @@ pub struct StressSearch<'a> {
     pub seed: u64,
     pub max_cases: Option<usize>,
     pub budget: Option<Duration>,
-    /// After a find, try more seeds for a shorter one. That is for a generator whose draws cannot be shrunk.
-    pub tries_further: bool,
+    pub shrinks: bool,
 }
 
 impl StressSearch<'_> {
     /// What the user should know of its reach.
     pub fn note(&self) -> Option<String> {
-        let note = match self.tries_further {
+        let lacks_draws = self.evaluator.task.own_steps.is_none()
+            && self.cases.generator().is_some_and(|it| !it.has_draws());
+        let note = match self.shrinks && lacks_draws {
             true => {
                 "the generator's random draws cannot be replayed, so more seeds are tried for a shorter failure"
             }
             false if self.cases.are_edits() => {
-                "new inputs are edits of the problem's tests, which reach less than a --generator would"
+                "new inputs are edits of the problem's tests, which reach less than a --generator would, and are only as valid as its validators can tell"
             }
             false => return None,
         };
@@ -56,7 +51,7 @@ impl StressSearch<'_> {
                 if index > 0 && (is_late || is_withdrawn()) {
                     return Ok(None);
                 }
-                let test = self.cases.case(self.seed, index)?;
+                let test = self.cases.case(self.seed, index, solution)?;
                 on_case(index, &test);
                 Ok(Some(test))
             };
@@ -71,39 +66,12 @@ impl StressSearch<'_> {
             }
             Result::Ok(sweep)
         })?;
-        let mut sweep = with_find.unwrap_or(clean);
-        if let Some(find) = &mut sweep.find {
-            if let Some(fault) = self.evaluator.validators.fault(&find.test)? {
-                refuse!("the generator made an invalid input. {fault}");
-            }
-            if self.tries_further && find.outcome.verdict() != Verdict::TLE {
-                // The find stands, whatever goes wrong from here on.
-                let _ = self.shorten(solution, find);
-            }
+        let sweep = with_find.unwrap_or(clean);
+        if let Some(find) = &sweep.find
+            && let Some(fault) = self.evaluator.validators.fault(&find.test)?
+        {
+            refuse!("the generator made an invalid input. {fault}");
         }
         Ok(sweep)
-    }
-
-    fn shorten(&self, solution: &SolutionRunner, find: &mut Find) -> Result<()> {
-        let started = Instant::now();
-        let verdict = find.outcome.verdict();
-        for index in (find.index + 1..).take(FURTHER_CASES) {
-            if started.elapsed() >= FURTHER_TIME {
-                break;
-            }
-            let test = self.cases.case(self.seed, index)?;
-            if test.input.len() < find.test.input.len() {
-                let outcome = solution.judge(&test, Concurrency::Shared)?;
-                if outcome.verdict() == verdict
-                    && self.evaluator.validators.fault(&test)?.is_none()
-                    && self.cases.confirms_answer(&test)
-                    && let outcome = solution.confirmed(&test, outcome, Concurrency::Shared)?
-                    && outcome.verdict() == verdict
-                {
-                    (find.test, find.outcome) = (test, outcome);
-                }
-            }
-        }
-        Ok(())
     }
 }

@@ -18,6 +18,7 @@ const EARLY_TRIES: u64 = 80;
 const LATE_TRIES: u64 = 700;
 /// How many values a new set has for each site. Later draws are the generator's own.
 const PLANNED_DRAWS: usize = 48;
+const MORE_SEEDS: u64 = 300;
 const MOST_SITES: usize = 64;
 const MOST_COUNTS: usize = 24;
 const MOST_LOWERED: usize = 200;
@@ -43,17 +44,66 @@ struct Descent<'a, 'b> {
 }
 
 pub fn shrink(search: &mut Search, generator: &Generator, seed: u64) {
-    let Some(best) = generator.replay(seed, &[], &|| search.is_over()) else { return };
-    let mut descent = Descent { search, generator, seed, best, sites: Vec::new(), round: 0 };
-    descent.best.input = descent.search.test().input.clone();
-    descent.find_sites();
-    while descent.draw_anew(EARLY_TRIES) {}
-    while descent.lower_counts() || descent.drop_items() || descent.draw_anew(LATE_TRIES) {}
-    descent.lower_values();
-    while descent.lower_counts() || descent.drop_items() {}
+    // Without a count among the draws, only another seed can make the input shorter.
+    let has_count = Descent::start(search, generator, seed).is_some_and(|descent| descent.run());
+    if !has_count && let Some(seed) = shortest_of_more_seeds(search, generator, seed) {
+        Descent::start(search, generator, seed).map(Descent::run);
+    }
 }
 
-impl Descent<'_, '_> {
+fn shortest_of_more_seeds(search: &mut Search, generator: &Generator, first: u64) -> Option<u64> {
+    let mut best = None;
+    loop {
+        let length = search.test().input.len();
+        let Some(offset) = search.adopt_first(best.unwrap_or(0) + 1..=MORE_SEEDS, |&offset, _| {
+            generator
+                .input(first.wrapping_add(offset))
+                .ok()
+                .filter(|input| input.len() < length)
+                .map(|input| (input, offset))
+        }) else {
+            return best.map(|offset| first.wrapping_add(offset));
+        };
+        best = Some(offset);
+    }
+}
+
+impl<'a, 'b> Descent<'a, 'b> {
+    fn start(search: &'a mut Search<'b>, generator: &'a Generator, seed: u64) -> Option<Self> {
+        let draws = generator
+            .replay(seed, &[], &|| search.is_over())
+            .filter(|it| !it.repeats_itself())?
+            .draws;
+        let best = Recording { input: search.test().input.clone(), draws };
+        let mut descent = Self { search, generator, seed, best, sites: Vec::new(), round: 0 };
+        descent.find_sites();
+        Some(descent)
+    }
+
+    /// Returns whether any draw is a count.
+    fn run(mut self) -> bool {
+        if !self.sites.iter().any(|site| site.is_count) {
+            if self.best.draws.len() <= MOST_LOWERED {
+                self.lower_values();
+            }
+            return false;
+        }
+        while self.draw_anew(EARLY_TRIES) {}
+        loop {
+            while self.lower_counts() || self.drop_items() {}
+            // Among many values this would use up the time, and new draws are likelier to help.
+            let is_short = self.best.draws.len() <= PLANNED_DRAWS;
+            if !is_short && self.draw_anew(LATE_TRIES) {
+                continue;
+            }
+            self.lower_values();
+            if !(self.lower_counts() || self.drop_items() || is_short && self.draw_anew(LATE_TRIES))
+            {
+                return true;
+            }
+        }
+    }
+
     fn replay(&self, plan: &[Draw]) -> Option<Recording> {
         (!self.search.is_over())
             .then(|| self.generator.replay(self.seed, plan, &|| self.search.is_over()))?

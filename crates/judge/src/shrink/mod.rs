@@ -9,7 +9,7 @@ mod search;
 mod size;
 mod text;
 
-pub use answers::{Answers, LazyReference};
+pub use answers::{Answers, RightSolutions};
 use search::Search;
 pub use search::{Goal, all_wanted};
 pub use text::Editor;
@@ -33,12 +33,16 @@ impl<'a> Shrinker<'a> {
     /// The smallest valid test found from `test`, with the same settings, that meets `goal`. With
     /// it comes a fresh run of each solution on it.
     pub fn shrink(&self, test: &Test, goal: &Goal) -> Option<(Test, Vec<Outcome>)> {
-        let generator = self.generator.filter(|generator| generator.has_draws()).zip(test.seed);
+        let generator = self.generator.zip(test.seed);
         let may_edit = self.validators.are_all_here();
         if self.task.own_steps.is_none() && generator.is_none() && !may_edit {
             return None;
         }
         let reference = self.answers.reference().ok()?;
+        if may_edit && self.task.own_steps.is_none() {
+            // They are built before the clock starts.
+            self.answers.witnesses();
+        }
         let trusts = goal.solutions.iter().filter_map(|solution| solution.runner.trust());
         let trusts: Vec<_> = trusts
             .chain(reference.and_then(Reference::trust))
@@ -75,6 +79,7 @@ impl<'a> Shrinker<'a> {
         // On a large input the validators are tried afterwards, when that costs less.
         if search.is_large() || self.validators.reject_junk(search.test()) {
             let unedited = search.best.clone();
+            search.needs_witnesses = true;
             text::shrink(search);
             if search.best.is_some() && !self.validators.reject_junk(search.test()) {
                 search.best = unedited;

@@ -39,6 +39,8 @@ pub struct Search<'a> {
     /// By their hashes, the inputs that are of no more use, and whether each is valid.
     spent: Mutex<HashMap<u64, bool>>,
     hasher: RandomState,
+    /// Its candidates do not come from a generator, and a validator may overlook something.
+    pub needs_witnesses: bool,
     pub best: Option<(Test, Vec<Outcome>)>,
 }
 
@@ -50,7 +52,8 @@ impl<'a> Search<'a> {
         goal: &'a Goal,
         is_withdrawn: IsNeedless<'a>,
     ) -> Self {
-        let (started, (spent, hasher, best)) = (Instant::now(), Default::default());
+        let (started, (spent, hasher, needs_witnesses, best)) =
+            (Instant::now(), Default::default());
         let deadline =
             started + if start.input.len() > LARGE_BYTES { BUDGET_WHILE_LARGE } else { BUDGET };
         Self {
@@ -63,6 +66,7 @@ impl<'a> Search<'a> {
             deadline,
             spent,
             hasher,
+            needs_witnesses,
             best,
         }
     }
@@ -176,7 +180,8 @@ impl<'a> Search<'a> {
         };
         let is_sound =
             solutions.first().map_or(Ok(true), |any| any.checker.accepts_answer(&test))?;
-        Ok(is_sound.then_some((test, outcomes)))
+        let is_vouched_for = || self.shrinker.answers.vouch_for(&test, &solutions, is_needless);
+        Ok((is_sound && (!self.needs_witnesses || is_vouched_for())).then_some((test, outcomes)))
     }
 }
 

@@ -34,9 +34,9 @@ fn shrunk_by(
     let holds = |property: Property, input: &[u8]| rows(input).is_some_and(|rows| property(&rows));
     let validators =
         &validators(helper(|call| exits(if is_valid(call.input) { 42 } else { 43 }, "")));
-    let answers = &Some(Reference::Program(helper(|call| {
+    let answers = &Reference::Program(helper(|call| {
         exits((!holds(is_answered, call.input)).into(), "right")
-    })));
+    }));
     let solutions = &[solution(&Checker::Comparison, |call| {
         exits(0, if holds(fails, call.input) { "wrong" } else { "right" })
     })];
@@ -182,4 +182,15 @@ fn an_input_that_the_reference_cannot_answer_is_dropped() {
     let smallest =
         shrunk_by(&text(&array(20)), &is_valid, &|rows| rows[0][0] >= 4, &has_descent, 2);
     assert!(smallest.unwrap().starts_with("4\n"));
+}
+
+#[test]
+fn cases_without_a_count_are_dropped_whole() {
+    let ends_in_zero = |rows: &Rows| {
+        rows.split_last().is_some_and(|(last, cases)| *last == [0] && cases.chunks(2).all(is_array))
+    };
+    let has_needle = |rows: &Rows| rows.iter().any(|row| row.len() > 1 && row.contains(&777));
+    let mut input: Rows = (0..40).flat_map(|case| array(5 + case % 7)).chain([vec![0]]).collect();
+    input[51][3] = 777;
+    assert_eq!(shrunk(input, &ends_in_zero, &has_needle).concat().len(), 4);
 }

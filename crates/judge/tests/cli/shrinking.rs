@@ -164,3 +164,36 @@ fn shrinking_goes_through_an_interactor() {
     dir.write("p/problem.yaml", format!("{V2025}type: interactive\nlimits: {{time_limit: 2}}"));
     dir.judge("test p wrong.c").expect(1, "Input (shrunk)\n  2\n  1 0\n");
 }
+
+#[test]
+fn draws_that_cannot_be_changed_alone_are_left_to_more_seeds() {
+    need!("c", "python");
+    let dir = with_solutions();
+    let start = "from random import *\nimport sys\nseed(sys.argv[1])\n";
+    dir.write("twice.py", format!("{start}n = randint(9, 30)\ndef half():\n    seed(n)\n    return choices(range(999), k=n)\nprint(2 * n, *half(), *half())"));
+    let report = stress(&dir, "twice.py", "");
+    let numbers: Vec<_> = input(&report).split_whitespace().skip(1).collect();
+    assert!(numbers.len() == 18 && numbers[..9] == numbers[9..], "{numbers:?}");
+
+    dir.write(
+        "late.py",
+        format!(
+            "{start}pool = choices(range(999), k=20001)\nn = randint(1, 20)\nprint(n, *pool[:n])"
+        ),
+    );
+    assert!(input(&stress(&dir, "late.py", "")).split_whitespace().count() < 8);
+}
+
+#[test]
+fn an_edit_on_which_right_solutions_disagree_is_dropped() {
+    need!("c", "python");
+    let dir = package("3 14 15 92 65 35 89 79");
+    dir.write(
+        "p/submissions/accepted/b.c",
+        c_main(r#"int n; scanf("%d", &n); puts(n < 3 ? "?" : "ok");"#),
+    );
+    dir.judge("test p wrong.c").expect(1, "Input (shrunk)\n  3\n");
+    dir.write("alike.c", c_main(r#"int n; scanf("%d", &n); puts(n < 3 ? "!" : "ok");"#));
+    dir.judge("stress p alike.c --seed 1 --cases 40").expect(0, "AC");
+    dir.judge("stress p p/submissions/accepted/b.c --seed 1 --cases 40").expect(1, "WA");
+}

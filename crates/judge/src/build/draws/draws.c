@@ -1,6 +1,7 @@
 // Records and replays a generator's random draws. draws/mod.rs gives the protocol.
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 #include <unwind.h>
 
 #ifdef __cplusplus
@@ -16,6 +17,8 @@ int knight_paused;
 static word request[MOST_WORDS], drawn[MOST_DRAWS][3];
 static size_t request_length;
 static word drawn_count;
+// The generator may close its own.
+static FILE *output;
 
 struct site {
     word hash;
@@ -24,14 +27,15 @@ struct site {
 
 __attribute__((constructor(101))) static void read_request(void) {
     request_length = fread(request, sizeof(word), MOST_WORDS, stdin);
+    if (request[0] & RECORDS) output = fdopen(dup(1), "w");
 }
 
 __attribute__((destructor)) static void write_draws(void) {
-    if (request[0] & RECORDS) {
-        fwrite("\0knight's draws\0", 1, 16, stdout);
-        fwrite(&drawn_count, sizeof(word), 1, stdout);
-        fwrite(drawn, sizeof drawn[0], drawn_count, stdout);
-        fflush(stdout);
+    if (output) {
+        fwrite("\0knight's draws\0", 1, 16, output);
+        fwrite(&drawn_count, sizeof(word), 1, output);
+        fwrite(drawn, sizeof drawn[0], drawn_count, output);
+        fflush(output);
     }
 }
 

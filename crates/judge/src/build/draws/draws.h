@@ -1,5 +1,8 @@
-// Comes after a generator's own includes, and leads its random draws through draws.c.
+// Comes after the includes of each of a generator's files, and leads its random draws through
+// draws.c. Each part is added once, when what it needs is there.
 
+#ifndef KNIGHT_DRAWS
+#define KNIGHT_DRAWS
 #ifndef __cplusplus
 unsigned long long knight_draw(unsigned long long own, unsigned long long most);
 #else
@@ -12,8 +15,9 @@ struct knight_pause {
     ~knight_pause() { knight_paused--; }
 };
 #endif
+#endif
 
-#if defined(_GLIBCXX_RANDOM) || defined(_LIBCPP_RANDOM)
+#if (defined(_GLIBCXX_RANDOM) || defined(_LIBCPP_RANDOM)) && !defined(mt19937)
 namespace std {
 template <class Engine> struct knight_engine : Engine {
     using Engine::Engine;
@@ -62,7 +66,7 @@ typedef knight_engine<random_device> knight_random_device;
 // testlib has a shuffle of its own, and forbids rand.
 #ifndef _TESTLIB_H_
 
-#if defined(_GLIBCXX_ALGORITHM) || defined(_LIBCPP_ALGORITHM)
+#if (defined(_GLIBCXX_ALGORITHM) || defined(_LIBCPP_ALGORITHM)) && !defined(shuffle)
 #include <vector>
 namespace std {
 // Makes the swaps that give the order of `own_shuffle`. Each is a draw, where 0 leaves an item in place.
@@ -85,9 +89,10 @@ template <class Place, class Engine> void knight_shuffle(Place first, Place last
 
 #ifdef __cpp_lib_ranges
 namespace ranges {
-inline constexpr auto knight_shuffle = [](auto &&all, auto &&engine) {
-    std::knight_shuffle(std::begin(all), std::end(all), engine);
-};
+constexpr struct {
+    void operator()(auto first, auto last, auto &&engine) const { std::knight_shuffle(first, last, engine); }
+    void operator()(auto &&all, auto &&engine) const { (*this)(std::begin(all), std::end(all), engine); }
+} knight_shuffle{};
 }
 #endif
 
@@ -101,6 +106,7 @@ template <class Place, class... Source> void knight_random_shuffle(Place first, 
 #define shuffle knight_shuffle
 #endif
 
+#ifndef rand
 #include <stdlib.h>
 static __inline__ int knight_rand(void) { return (int)knight_draw(rand(), RAND_MAX); }
 static __inline__ long knight_random(void) { return (long)knight_draw(random(), 0x7FFFFFFF); }
@@ -111,5 +117,6 @@ using ::knight_rand;
 #endif
 #define rand knight_rand
 #define random knight_random
+#endif
 
 #endif

@@ -9,6 +9,7 @@
 use serde::Deserialize;
 
 use super::debug::FOLDER;
+use super::includes::is_header;
 use super::staged::Staged;
 
 pub const MARK: &[u8] = b"\0knight's draws\0";
@@ -45,9 +46,13 @@ impl DrawHooks {
                 (Self::Python, _) if *name == main => {
                     moved = Some(std::mem::replace(bytes, include_bytes!("draws.py").into()))
                 }
-                (Self::C, Ok(text)) if *name == main => *bytes = with_header(text).into(),
                 (Self::C, Ok(text)) if name.ends_with("testlib.h") => {
                     *bytes = hooked_testlib(text).into()
+                }
+                (Self::C, Ok(text))
+                    if *name == main || is_header(name.as_ref()) && !name.contains('/') =>
+                {
+                    *bytes = with_header(text).into()
                 }
                 _ => {}
             }
@@ -64,13 +69,14 @@ impl DrawHooks {
     }
 }
 
-/// `source` with our header after its last include, and outside any `#if`.
+/// `source` with our header after its last standard include or testlib, and outside any `#if`.
 fn with_header(source: &str) -> String {
     let (lines, mut depth, mut is_due, mut place) = (Vec::from_iter(source.lines()), 0, false, 0);
     for (number, line) in (1..).zip(&lines) {
         let directive = line.trim_start().strip_prefix('#').unwrap_or_default().trim_start();
         depth += i32::from(directive.starts_with("if")) - i32::from(directive.starts_with("endif"));
-        is_due |= directive.starts_with("include");
+        is_due |= directive.starts_with("include")
+            && (directive.contains('<') || directive.contains("testlib") || place == 0);
         if is_due && depth == 0 {
             (place, is_due) = (number, false);
         }

@@ -56,15 +56,21 @@ impl List {
 
 pub fn dimensions(document: &Document) -> Vec<Dimension> {
     let (whole, mut all) = (0..document.lines.len(), Vec::new());
-    for bounds in ways_to_part_into_cases(document) {
+    let stated = document.count(0, 0).filter(|&cases| cases > 0 && document.tokens(0).len() == 1);
+    let with_count = stated.map_or(Vec::new(), |cases| {
+        ways_to_part_into_cases(document, 1, |bounds| {
+            bounds.len() == cases + 1 && bounds[cases] == whole.end
+        })
+    });
+    // Or they go on to the end of the input, or to a last line that says so.
+    let without = ways_to_part_into_cases(document, 0, |bounds| {
+        bounds.len() > 2 && bounds[bounds.len() - 1] + 1 >= whole.end
+    });
+    for bounds in with_count.into_iter().chain(without) {
+        let count = (bounds[0] == 1).then(|| document.tokens(0).start);
         let cases: Vec<_> =
             bounds.windows(2).take(MOST_CASES).map(|pair| pair[0]..pair[1]).collect();
-        all.push(of_one_list(
-            Some(document.tokens(0).start),
-            bounds.len() - 1,
-            0..0,
-            List::Down(bounds),
-        ));
+        all.push(of_one_list(count, bounds.len() - 1, 0..0, List::Down(bounds)));
         all.extend(cases.into_iter().flat_map(|case| counted(document, case)));
     }
     all.extend(counted(document, whole));
@@ -76,14 +82,13 @@ fn of_one_list(count: Option<usize>, length: usize, scope: Range<usize>, list: L
     Dimension { count, length, scope, lists: vec![list], plans: vec![vec![0]] }
 }
 
-/// If the first line is a number of cases of several lines, the lines at which they may start.
-/// A case's length is tried as each simple sum of the numbers in its first line.
-fn ways_to_part_into_cases(document: &Document) -> Vec<Vec<usize>> {
-    let Some(cases) =
-        document.count(0, 0).filter(|&cases| cases > 0 && document.tokens(0).len() == 1)
-    else {
-        return Vec::new();
-    };
+/// The lines at which cases of several lines may start, from the line `first` on. A case's length is
+/// tried as each simple sum of the numbers in its first line.
+fn ways_to_part_into_cases(
+    document: &Document,
+    first: usize,
+    is_whole: impl Fn(&[usize]) -> bool,
+) -> Vec<Vec<usize>> {
     let mut ways = Vec::new();
     let factors = [
         [0, 0, 0],
@@ -114,13 +119,20 @@ fn ways_to_part_into_cases(document: &Document) -> Vec<Vec<usize>> {
                 }
                 let is_alike = start < end
                     && end <= document.lines.len()
-                    && document.tokens(start).len() == document.tokens(1).len();
+                    && document.tokens(start).len() == document.tokens(first).len();
                 is_alike.then_some(end)
             };
-            let bounds: Vec<_> = std::iter::successors(Some(1), next).collect();
-            if bounds.len() == cases + 1
-                && bounds[cases] == document.lines.len()
-                && bounds[cases] > cases + 1
+            let bounds: Vec<_> = std::iter::successors(Some(first), next).collect();
+            let cases = bounds.len() - 1;
+            // Without a count, like lines are one list and not many cases.
+            let has_shape = || {
+                first > 0
+                    || factors != [0; 3]
+                    || document.runs(0..document.lines.len()).nth(cases).is_some()
+            };
+            if is_whole(&bounds)
+                && bounds[cases] > cases + first
+                && has_shape()
                 && !ways.contains(&bounds)
             {
                 ways.push(bounds);
