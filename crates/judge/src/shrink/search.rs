@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use super::Shrinker;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::evaluate::{Outcome, Reference, SolutionRunner};
 use crate::run::IsNeedless;
 use crate::sandbox::Concurrency;
@@ -39,6 +39,7 @@ pub struct Search<'a> {
     /// By their hashes, the inputs that are of no more use, and whether each is valid.
     spent: Mutex<HashMap<u64, bool>>,
     hasher: RandomState,
+    is_interrupted: AtomicBool,
     /// Its candidates do not come from a generator, and a validator may overlook something.
     pub needs_witnesses: bool,
     pub best: Option<(Test, Vec<Outcome>)>,
@@ -52,7 +53,7 @@ impl<'a> Search<'a> {
         goal: &'a Goal,
         is_withdrawn: IsNeedless<'a>,
     ) -> Self {
-        let (started, (spent, hasher, needs_witnesses, best)) =
+        let (started, (spent, hasher, is_interrupted, needs_witnesses, best)) =
             (Instant::now(), Default::default());
         let deadline =
             started + if start.input.len() > LARGE_BYTES { BUDGET_WHILE_LARGE } else { BUDGET };
@@ -66,6 +67,7 @@ impl<'a> Search<'a> {
             deadline,
             spent,
             hasher,
+            is_interrupted,
             needs_witnesses,
             best,
         }
@@ -86,7 +88,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn is_over(&self) -> bool {
-        Instant::now() >= self.deadline || (self.is_withdrawn)()
+        Instant::now() >= self.deadline || (self.is_withdrawn)() || self.is_interrupted.load(SeqCst)
     }
 
     /// Adopts the first of `inputs` that meets the goal, and returns its number.
@@ -149,8 +151,11 @@ impl<'a> Search<'a> {
             return None;
         }
         let test = Test::new(self.start.name.clone(), input, Vec::new(), &self.start.settings);
-        let is_valid = self.shrinker.validators.seem_to_accept(&test, is_needless) == Ok(true);
-        let failure = is_valid.then(|| self.judge(test, is_needless).ok()?).flatten();
+        let verdict = self.shrinker.validators.seem_to_accept(&test, is_needless);
+        let is_valid = verdict == Ok(true);
+        let failure = if is_valid { self.judge(test, is_needless) } else { verdict.map(|_| None) };
+        self.is_interrupted.fetch_or(matches!(failure, Err(Error::Interrupted)), SeqCst);
+        let failure = failure.ok().flatten();
         if is_needless() {
             return None;
         }

@@ -88,7 +88,7 @@ fn a_slow_interactor_costs_the_solution_nothing_and_a_broken_one_gives_no_verdic
     let dir = guessing("1 / 0");
     dir.write("a.c", right).judge("test one a.c").expect(3, "ZeroDivisionError");
     dir.judge("test one a.c --exact").expect(2, "nothing to compare");
-    dir.judge("stress one a.c --generator a.c").expect(2, "only on its own tests");
+    dir.judge("stress one a.c --generator a.c").expect(2, "give --reference FILE");
 }
 
 #[test]
