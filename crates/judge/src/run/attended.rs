@@ -13,7 +13,7 @@ use std::thread;
 
 use anstream::StripStream;
 use anstream::stream::{AsLockedWrite, RawStream};
-use knight_gen::support::files::{MAX_TEST_MIB, cleaned, is_clean};
+use knight_gen::support::files::{MAX_TEST_MIB, into_clean};
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{InputModes, LocalModes, OptionalActions, OutputModes, tcgetattr, tcsetattr};
@@ -98,7 +98,7 @@ fn start_input(kept: &KeptInput, terminals: &mut Vec<PathBuf>) -> io::Result<Own
     if own.metadata().is_ok_and(|file| file.is_file() && file.len() <= MAX_KEPT_INPUT) {
         let mut saved = Vec::new();
         own.read_to_end(&mut saved)?;
-        let input = if is_clean(&saved) { saved } else { cleaned(&saved) };
+        let input = into_clean(saved);
         let file = InputFile::holding(&input)?.reader()?;
         *kept.lock().unwrap() = Some(input);
         return Ok(file.into());

@@ -25,6 +25,7 @@ const MOST_LOWERED: usize = 200;
 /// The largest value of a draw that stands for a fraction.
 const FRACTION: u64 = (1 << 53) - 1;
 
+#[derive(Clone)]
 struct Site {
     id: u64,
     most: u64,
@@ -202,7 +203,7 @@ impl<'a, 'b> Descent<'a, 'b> {
         self.round += 1;
         let (round, draws, counts) = (self.round, self.best.draws.clone(), self.counts());
         let (sites, most_count) =
-            (std::mem::take(&mut self.sites), (items(&self.best.input) as u64 / 2).clamp(2, 12));
+            (self.sites.clone(), (items(&self.best.input) as u64 / 2).clamp(2, 12));
         let plans = (0..tries).map(|number| {
             let dice = &mut Dice::seed_from_u64(round << 32 | number);
             let is_nearby = number % 2 == 1 && !counts.is_empty();
@@ -227,9 +228,7 @@ impl<'a, 'b> Descent<'a, 'b> {
             }
             plan
         });
-        let is_adopted = self.adopt_first_shorter(plans);
-        self.sites = sites;
-        is_adopted
+        self.adopt_first_shorter(plans)
     }
 
     fn lower_values(&mut self) {

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
-use knight_gen::support::files::{MAX_TEST_MIB, cleaned, is_clean, open, read_input};
+use knight_gen::support::files::{MAX_TEST_MIB, into_clean, open, read_input};
 use knight_gen::support::terminal::shown;
 
 const MAX_HELD_BYTES: u64 = 256 << 10;
@@ -54,7 +54,7 @@ pub struct Store {
 /// The bytes of a test's file, as programs get them.
 pub fn bytes_of(file: &Path, keeps_bytes: bool) -> Result<Vec<u8>> {
     let saved = read_input(file)?;
-    Ok(if keeps_bytes || is_clean(&saved) { saved } else { cleaned(&saved) })
+    Ok(if keeps_bytes { saved } else { into_clean(saved) })
 }
 
 impl Store {

@@ -95,6 +95,11 @@ pub fn cleaned(bytes: &[u8]) -> Vec<u8> {
     unix
 }
 
+/// [`cleaned`], with no copy of a text that is clean already.
+pub fn into_clean(bytes: Vec<u8>) -> Vec<u8> {
+    if is_clean(&bytes) { bytes } else { cleaned(&bytes) }
+}
+
 /// Whether [`cleaned`] would leave `bytes` as they are.
 pub fn is_clean(bytes: &[u8]) -> bool {
     Encoding::for_bom(bytes).is_none() && memchr::memchr(b'\r', bytes).is_none()
