@@ -10,6 +10,7 @@ mod compare;
 pub mod error;
 mod evaluate;
 mod explain;
+mod mutate;
 mod receive;
 mod report;
 pub mod run;

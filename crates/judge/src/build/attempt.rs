@@ -28,7 +28,7 @@ const MIN_FREE_BYTES: u64 = 32 << 20;
 const REFUSED: &str = "note: the sandbox lets a build read only its toolchain, and the headers and libraries that you name";
 /// The file that keeps what a successful build said.
 pub const WARNINGS: &str = ".warnings";
-const KEPT_MESSAGE_BYTES: usize = 64 << 10;
+const KEPT_MESSAGE_BYTES: usize = 1 << 20;
 
 pub struct Attempt<'a> {
     pub staged: &'a Staged,

@@ -27,6 +27,20 @@ impl CompileErrors {
         Self { messages: messages.into(), was_stopped: false }
     }
 
+    /// The numbers of the source lines that are named in errors, or as what led to one.
+    pub fn lines(&self) -> Vec<usize> {
+        let is_blame = |said: &&str| {
+            ["error", "required from here", "requested here", "in expansion of macro"]
+                .iter()
+                .any(|sign| said.contains(sign))
+        };
+        let line = |said: &str| {
+            let (file, rest) = said.split_once(':')?;
+            rest.split_once(':')?.0.parse().ok().filter(|_| !file.starts_with('/'))
+        };
+        self.messages.lines().filter(is_blame).filter_map(line).collect()
+    }
+
     /// The first line that is an error and no warning, with its number from 0.
     pub fn first(&self) -> Option<(usize, &str)> {
         self.messages.lines().enumerate().find(|(_, line)| line.to_lowercase().contains("error"))

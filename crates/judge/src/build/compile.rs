@@ -175,7 +175,10 @@ impl Compiler {
             usual.chain(of_profile.iter().cloned()).collect::<Vec<_>>()
         };
         let flags = |fallback: &Fallback| [own_flags.clone(), shared_flags(fallback)].concat();
-        let plain = flags(&Fallback::default());
+        let none = Fallback::default();
+        let is_known = |it: &&Fallback| staged.known_fallback == Some(Some(it.note.clone()));
+        let first = language.fallbacks.iter().find(is_known).unwrap_or(&none);
+        let plain = flags(first);
         let extra = self.extra_flags(language, staged, profile);
         // A header that is new may stand before one that the last build read.
         let headers = self.includes.headers(context.secrets);
@@ -186,21 +189,20 @@ impl Compiler {
         let store = |draft, note| Ok(Built::Ready(context.cache.put(&key, draft, note)?));
 
         // A failure with the extra flags or the precompiled header is tried again without.
-        let header = self.headers.for_sources(
-            context,
-            self,
-            staged,
-            profile,
-            shared_flags(&Fallback::default()),
-        );
-        if (!extra.is_empty() || header.is_some())
-            && let Built::Ready(draft) =
-                self.attempt(context, staged, [extra, &plain].concat(), header.as_deref())?
-        {
-            return store(draft, None);
+        let header = self.headers.for_sources(context, self, staged, profile, shared_flags(first));
+        let is_mutant = staged.known_fallback.is_some();
+        if !extra.is_empty() || header.is_some() {
+            match self.attempt(context, staged, [extra, &plain].concat(), header.as_deref())? {
+                Built::Ready(draft) => return store(draft, None),
+                Built::Rejected(errors) if is_mutant && !errors.lines().is_empty() => {
+                    return Ok(Built::Rejected(errors));
+                }
+                Built::Rejected(_) => {}
+            }
         }
         let errors = match self.attempt(context, staged, plain, None)? {
             Built::Ready(draft) => return store(draft, None),
+            Built::Rejected(errors) if is_mutant => return Ok(Built::Rejected(errors)),
             Built::Rejected(errors) => errors,
         };
         let attempt = |fallback: &Fallback| self.attempt(context, staged, flags(fallback), None);

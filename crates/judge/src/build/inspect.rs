@@ -13,8 +13,17 @@ fn past_comments(source: &str) -> &str {
 
 /// The headers in angle brackets that `source` includes before anything else but comments.
 pub fn leading_includes(source: &str) -> Vec<&str> {
+    includes_and_rests(source).map(|(name, _)| name).collect()
+}
+
+/// The byte after the last of the [`leading_includes`].
+pub fn end_of_leading_includes(source: &str) -> usize {
+    includes_and_rests(source).last().map_or(0, |(_, rest)| source.len() - rest.len())
+}
+
+fn includes_and_rests(source: &str) -> impl Iterator<Item = (&str, &str)> {
     let mut rest = source;
-    let next = || {
+    let next = move || {
         let next = past_comments(rest);
         // A comment that ends in a backslash takes the next line with it.
         let line = Some(next)
@@ -24,9 +33,9 @@ pub fn leading_includes(source: &str) -> Vec<&str> {
             .strip_prefix("include")?;
         let name;
         (name, rest) = line.trim_start().strip_prefix('<')?.split_once('>')?;
-        (!name.contains(char::is_whitespace)).then_some(name)
+        (!name.contains(char::is_whitespace)).then_some((name, rest))
     };
-    std::iter::from_fn(next).collect()
+    std::iter::from_fn(next)
 }
 
 /// Whether a Java or Kotlin source may keep objects with no hash code of their own in a hash table.

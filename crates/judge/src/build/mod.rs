@@ -35,15 +35,16 @@ use compile::{BuildContext, Compiler};
 pub use debug::DebugForm;
 pub use draws::MARK as DRAWS_MARK;
 pub use includes::is_header;
-pub use inspect::named_input;
+pub use inspect::{end_of_leading_includes, named_input};
 use knight_gen::support::terminal::printable;
 use language::{Fallback, Language, Languages};
 pub use program::{OwnSource, Program, ProgramInfo, Renames};
 use secrets::Secrets;
 use staged::Staged;
-use template::{Values, mentions};
+pub use template::Values;
+use template::mentions;
 use toolchain::Toolchain;
-pub use tree::{MadeFor, Reach, SourceTree, is_called, is_leftover};
+pub use tree::{Changes, MadeFor, Reach, SourceTree, is_called, is_leftover};
 pub use warm::WarmForm;
 
 use crate::error::{Error, Result};
@@ -229,6 +230,8 @@ impl Builder {
             sources: if tree.reach == Reach::Package { staged.own_sources() } else { Vec::new() }
                 .into(),
             warnings: fs::read_to_string(entry.folder.join(attempt::WARNINGS)).unwrap_or_default(),
+            main_class: mentions(&language.run, "{main_class}")
+                .then(|| values.text("{main_class}")),
             encoding: staged.encoding,
             withheld: toolchain.withheld.as_deref(),
             renames,

@@ -42,6 +42,8 @@ pub struct ProgramInfo<'a> {
     pub sources: Arc<[OwnSource]>,
     /// What the compiler said of them.
     pub warnings: String,
+    /// In a language that starts from one.
+    pub main_class: Option<String>,
     /// The encoding that its source was saved in, if that is not UTF-8.
     pub encoding: Option<&'static Encoding>,
     /// A folder that was left out of the language's search path.

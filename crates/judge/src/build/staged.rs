@@ -14,7 +14,7 @@ use super::includes::is_header;
 use super::language::{Language, Languages};
 use super::program::OwnSource;
 use super::template::{Values, mentions};
-use super::tree::{MAX_SOURCE_MIB, MadeFor, SourceFile, SourceTree};
+use super::tree::{Changes, MAX_SOURCE_MIB, MadeFor, SourceFile, SourceTree};
 use super::{debug, inspect, java, kotlin};
 
 /// The name that a ready executable gets.
@@ -36,6 +36,8 @@ pub struct Staged {
     entry_point: Option<String>,
     /// Some file is neither source nor header.
     pub has_other_files: bool,
+    /// For a mutant: the note of its original's fallback, if that needed one.
+    pub known_fallback: Option<Option<String>>,
 }
 
 /// The name of a lone source. Unless it keeps its `own`, that is a fixed one, which upsets no compiler.
@@ -97,7 +99,19 @@ impl Staged {
                 staged.add(file, included, language, languages)?;
             }
         }
+        if let Some(changes) = &tree.changes {
+            staged.apply(changes);
+        }
         Ok(staged)
+    }
+
+    fn apply(&mut self, changes: &Changes) {
+        for (name, text) in &changes.files {
+            self.files.retain(|(other, _)| other != name);
+            self.files.push((name.clone(), text.clone().into()));
+        }
+        self.entry_point = changes.entry_class.clone().or(self.entry_point.take());
+        self.known_fallback = Some(changes.fallback.clone());
     }
 
     /// As its author saw it, in UTF-8 with LF line ends and the constants filled in.

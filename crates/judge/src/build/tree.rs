@@ -36,6 +36,24 @@ pub struct SourceTree {
     pub made_for: MadeFor,
     /// Where its files come from, at the furthest.
     pub reach: Reach,
+    /// With these it is a mutant of the program that its files make.
+    pub changes: Option<Changes>,
+}
+
+/// What is changed in a program that is known to build.
+#[derive(Clone, Debug, Default)]
+pub struct Changes {
+    /// Texts by their names in the build folder.
+    pub files: Vec<(String, String)>,
+    pub entry_class: Option<String>,
+    /// The note of the fallback that the program needed. No other is tried.
+    pub fallback: Option<String>,
+}
+
+impl Changes {
+    pub fn to_file(name: &str, text: String) -> Self {
+        Self { files: vec![(name.to_owned(), text)], ..Self::default() }
+    }
 }
 
 /// The machine that a program's author had in mind.

@@ -48,6 +48,11 @@ pub enum Command {
     /// Add tests that catch the wrong solutions which a set lets through
     #[command(after_help = "Example:\n  judge harden gather submissions/ --tests tests/")]
     Harden(HardenArgs),
+    /// Put slips into right solutions, and show which of them the tests miss
+    #[command(
+        after_help = "Examples:\n  judge mutate my-package/ --html holes.html\n  judge mutate tests/ right.cpp --generator make.py --save tests/"
+    )]
+    Mutate(MutateArgs),
     /// Check packages: their data, and that each submission gets the verdict expected of it
     #[command(
         after_help = "Examples:\n  judge verify my-package/ --junit verify.xml\n  judge verify contest/"
@@ -153,6 +158,29 @@ pub struct HardenArgs {
     pub check: CheckArgs,
     #[command(flatten)]
     pub judging: JudgingArgs,
+}
+
+#[derive(Args)]
+pub struct MutateArgs {
+    #[arg(help = problem_help())]
+    pub problem: PathBuf,
+    /// Right solutions in C, C++, Java or Python [default: the problem's accepted ones]
+    #[arg(value_name = "SOLUTION")]
+    pub solutions: Vec<PathBuf>,
+    /// The folder of tests to measure [default: the problem's own]
+    #[arg(long, value_name = "DIR")]
+    pub tests: Option<PathBuf>,
+    /// Add tests that close the holes to this folder; no file in it is changed
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+    #[command(flatten)]
+    pub search: SearchArgs,
+    #[command(flatten)]
+    pub check: CheckArgs,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+    #[command(flatten)]
+    pub reports: ReportsArgs,
 }
 
 #[derive(Args)]

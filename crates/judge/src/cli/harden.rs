@@ -1,21 +1,17 @@
 //! `judge harden`.
 
-use std::collections::BTreeSet;
-use std::path::Path;
 use std::slice::from_ref;
 
-use knight_gen::support::files::{Links, find_tests};
 use knight_gen::support::terminal::shown;
 
 use super::args::HardenArgs;
 use super::discover::Discovered;
-use super::save::save;
+use super::save::add_tests;
 use super::session::{Session, require_sound};
-use crate::build::SourceTree;
 use crate::error::{Error, Result, refuse};
 use crate::evaluate::{Evaluation, Inputs, SweepPlan, sweep};
-use crate::report::{Addition, Report, Results, Role, Saved, Work};
-use crate::search::fewest_tests;
+use crate::report::{Report, Results, Role, Saved, Work};
+use crate::search::{Cases, fewest_tests};
 use crate::task::Test;
 
 pub fn run(args: &HardenArgs) -> Result<Report> {
@@ -36,7 +32,7 @@ pub fn run(args: &HardenArgs) -> Result<Report> {
     let tests = session.tests(&evaluator, Some(&args.tests))?;
     require_sound(&tests)?;
     session.settle_time_limit(&mut evaluator, None)?;
-    let search = args.search.prepare(&session, &evaluator)?;
+    let search = args.search.prepare(&session, &evaluator, Cases::new(&evaluator)?);
     let explainer = session.explainer(&evaluator, search.cases.answers(), search.cases.generator());
 
     let bar = session.progress(Some(sources.len()), "solutions");
@@ -61,12 +57,8 @@ pub fn run(args: &HardenArgs) -> Result<Report> {
     if let Some(finds) = finds.into_iter().collect::<Option<Vec<_>>>() {
         let broken = sources.iter().zip(&finds).filter(|(_, finds)| !finds.is_empty());
         let broken: Vec<_> = broken.map(|(source, _)| source).collect();
-        let outcome =
-            match fewest_tests(&evaluator, explainer.shrinker.as_ref(), &broken, finds.concat()) {
-                Ok(chosen) => add_tests(&args.tests, chosen, &broken, &mut saved.tests),
-                Err(error) => Err(error),
-            };
-        saved.errors.extend(outcome.err());
+        let chosen = fewest_tests(&evaluator, explainer.shrinker.as_ref(), &broken, finds.concat());
+        saved = add_tests(&args.tests, "harden", chosen);
     }
     let (mut heading, work) =
         (session.heading(&evaluator), Work::Harden { seed: search.seed, saved });
@@ -86,22 +78,4 @@ fn new_tests(evaluation: Evaluation) -> Option<Vec<Test>> {
         }
         _ => Some(Vec::new()),
     }
-}
-
-/// Saves `chosen` until one cannot be, and lists each in `added`.
-fn add_tests(
-    folder: &Path,
-    chosen: Vec<(Test, BTreeSet<usize>)>,
-    broken: &[&SourceTree],
-    added: &mut Vec<Addition>,
-) -> Result<()> {
-    let answer =
-        find_tests(folder, Links::Anywhere)?.pairs.into_iter().find_map(|pair| pair.answer);
-    let uses_out = answer.is_some_and(|answer| answer.extension() == Some("out".as_ref()));
-    for (test, caught) in chosen {
-        let input = save(folder, "harden", if uses_out { "out" } else { "ans" }, &test)?;
-        let catches = caught.iter().map(|&number| broken[number].path.clone()).collect();
-        added.push(Addition { input, catches });
-    }
-    Ok(())
 }

@@ -4,6 +4,7 @@ mod args;
 mod discover;
 mod doctor;
 mod harden;
+mod mutate;
 mod outputs;
 mod receive;
 mod repeat;
@@ -58,6 +59,9 @@ fn run() -> Result<Exit> {
         Command::Run(args) => run::run(args),
         Command::Receive(args) => receive::run(args),
         Command::Harden(args) => Outputs::new(&args.judging, &none)?.publish(&harden::run(args)?),
+        Command::Mutate(args) => {
+            Outputs::new(&args.judging, &args.reports)?.publish(&mutate::run(args)?)
+        }
         Command::Verify(args) => {
             Outputs::new(&args.judging, &args.reports)?.publish(&verify::run(args)?)
         }

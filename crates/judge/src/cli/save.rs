@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use knight_gen::support::files::write_file;
+use knight_gen::support::files::{Links, find_tests, write_file};
 use knight_gen::support::terminal::shown;
 
 use crate::evaluate::Evaluation;
@@ -40,8 +40,29 @@ pub fn save_failure(
     saved
 }
 
+/// Saves the `chosen` tests, each with the solutions that it catches, until one cannot be saved.
+/// Answers get the extension of those in `folder`.
+pub fn add_tests(
+    folder: &Path,
+    stem: &str,
+    chosen: crate::error::Result<Vec<(Test, Vec<PathBuf>)>>,
+) -> Saved {
+    let pairs = find_tests(folder, Links::Anywhere).map_or(Vec::new(), |found| found.pairs);
+    let answer = pairs.into_iter().find_map(|pair| pair.answer);
+    let uses_out = answer.is_some_and(|answer| answer.extension() == Some("out".as_ref()));
+    let mut tests = Vec::new();
+    let ended = chosen.and_then(|chosen| {
+        for (test, catches) in chosen {
+            let input = save(folder, stem, if uses_out { "out" } else { "ans" }, &test)?;
+            tests.push(Addition { input, catches });
+        }
+        Ok(())
+    });
+    Saved { tests, errors: ended.err().into_iter().collect() }
+}
+
 /// Writes `test` as `STEM-001.in` and its answer, under the first free number; returns the input's path.
-pub fn save(folder: &Path, stem: &str, answer_extension: &str, test: &Test) -> Result<PathBuf> {
+fn save(folder: &Path, stem: &str, answer_extension: &str, test: &Test) -> Result<PathBuf> {
     let path =
         |number: u32, extension: &str| folder.join(format!("{stem}-{number:03}.{extension}"));
     let is_free = |&number: &u32| {

@@ -9,7 +9,7 @@ use knight_gen::support::terminal::{progress, shown, spelled};
 use super::args::{JudgingArgs, ToolsArgs};
 use super::discover::{self, Discovered};
 use crate::build::cache::Cache;
-use crate::build::language::Languages;
+use crate::build::language::{Language, Languages};
 use crate::build::{Builder, SourceTree};
 use crate::error::{Error, Result, refuse};
 use crate::evaluate::{Evaluation, Evaluator, Generator, infer_time_limit};
@@ -137,8 +137,12 @@ impl<'a> Session<'a> {
         evaluator.complete(set)
     }
 
+    pub fn language(&self, source: &SourceTree) -> Option<&Language> {
+        source.language(&self.builder.languages)
+    }
+
     pub fn entry(&self, source: &SourceTree, evaluation: &Evaluation, role: Role) -> SolutionEntry {
-        SolutionEntry::new(&source.path, source.language(&self.builder.languages), evaluation, role)
+        SolutionEntry::new(&source.path, self.language(source), evaluation, role)
     }
 
     pub fn is_contained(&self) -> bool {

@@ -23,9 +23,9 @@ impl SearchArgs {
         &self,
         session: &Session,
         evaluator: &'a Evaluator,
-    ) -> Result<StressSearch<'a>> {
-        let cases = Cases::new(evaluator)?;
-        Ok(StressSearch {
+        cases: Cases<'a>,
+    ) -> StressSearch<'a> {
+        StressSearch {
             evaluator,
             shrinks: session.shrinks(),
             cases,
@@ -33,7 +33,7 @@ impl SearchArgs {
             seed: self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000)),
             max_cases: self.cases,
             budget: self.budget.or(self.cases.is_none().then_some(DEFAULT_BUDGET)),
-        })
+        }
     }
 }
 
@@ -47,7 +47,7 @@ pub fn run(args: &StressArgs, repeat: &Repeat, outputs: &Outputs) -> Result<Repo
     let Discovered { sources, passed_over } = session.solutions(&task, named)?;
     check_folder(args.save.as_deref()).map_err(Error::bad_call)?;
     session.settle_time_limit(&mut evaluator, None)?;
-    let search = args.search.prepare(&session, &evaluator)?;
+    let search = args.search.prepare(&session, &evaluator, Cases::new(&evaluator)?);
     let explainer = session.explainer(&evaluator, search.cases.answers(), search.cases.generator());
 
     let bar = session.progress(search.max_cases.map(|cases| cases * sources.len()), "cases");

@@ -11,7 +11,7 @@ use crate::build::{DRAWS_MARK, Profile, SourceTree};
 use crate::error::{Error, Result};
 use crate::run::{Execution, Helper, Invocation, IsNeedless, Start, Trust};
 use crate::sandbox::{End, JobLimits};
-use crate::task::Task;
+use crate::task::{Draw, Task};
 
 /// Among a generator's arguments, this stands for the seed. Without it, the seed comes first.
 const SEED: &str = "{seed}";
@@ -34,15 +34,6 @@ struct DrawControl {
     /// Otherwise the judge's seed takes the place of its own.
     seeds_from_argument: bool,
     replay_time: Duration,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Draw {
-    /// The same for the draws of one place in the source.
-    pub site: u64,
-    /// From 0 to `most`.
-    pub value: u64,
-    pub most: u64,
 }
 
 #[derive(PartialEq)]

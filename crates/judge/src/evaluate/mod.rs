@@ -24,7 +24,7 @@ mod validators;
 pub use checker::{Check, Checker, Points};
 pub use evaluation::{Clue, DebugGap, Evaluation, Failure, Finding, Judged, Slip};
 pub use expectation::{Surprise, surprise, surprise_in_rejection};
-pub use generator::{Draw, Generator, Recording};
+pub use generator::{Generator, Recording};
 pub use memory::RunMemory;
 pub use reason::Reason;
 pub use reference::Reference;
@@ -135,10 +135,10 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Builds `source` and has `judge` judge it. No error of one solution stops the others.
-    pub fn evaluate(
-        &self,
+    pub fn evaluate<'b>(
+        &'b self,
         source: &SourceTree,
-        judge: impl FnOnce(&SolutionRunner) -> Result<Judged>,
+        judge: impl FnOnce(&SolutionRunner<'b>) -> Result<Judged>,
     ) -> Evaluation {
         let evaluated = self.prepare(source).and_then(|built| match built {
             Built::Rejected(errors) => Ok(Evaluation::CompileError(errors)),

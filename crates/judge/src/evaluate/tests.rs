@@ -27,6 +27,7 @@ pub fn solution<'a>(
     SolutionRunner {
         runner: helper(run).runner.into(),
         info: ProgramInfo {
+            main_class: None,
             language,
             note: None,
             sources: Default::default(),

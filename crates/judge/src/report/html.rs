@@ -8,6 +8,7 @@ use knight_core::{Diagram, Square};
 use knight_gen::support::terminal::printable;
 
 use super::excerpt;
+use super::mutants::{MutantEntry, MutantOutcome, MutationResults};
 use super::schema::{CommandName, ProblemEntry, Report, SolutionEntry, TestRun};
 use crate::verdict::Verdict;
 
@@ -23,6 +24,25 @@ const CELL: usize = 32;
 struct Page<'a> {
     report: &'a Report,
     sections: Vec<Section<'a>>,
+    mutation: Option<MutationSection<'a>>,
+}
+
+/// Takes the place of the sections.
+#[derive(Template)]
+#[template(path = "mutation.html")]
+struct MutationSection<'a> {
+    report: &'a Report,
+    results: &'a MutationResults,
+}
+
+impl MutationSection<'_> {
+    /// Those on a line that the tests do not catch, the holes first.
+    fn open_mutants(&self, file: &str, line: usize) -> Vec<&MutantEntry> {
+        let own = self.results.mutants.iter().filter(|it| it.line == line && it.file == file);
+        let mut open: Vec<_> = own.filter(|it| it.outcome != MutantOutcome::Caught).collect();
+        open.sort_by_key(|mutant| mutant.hole.is_none());
+        open
+    }
 }
 
 /// The part of the page for one problem.
@@ -41,7 +61,9 @@ pub fn render(report: &Report) -> Result<Vec<u8>> {
     let id =
         |number| if report.problems.is_empty() { "s".to_owned() } else { format!("p{number}s") };
     let sections = (0..).zip(report.parts()).map(|(number, part)| Section::new(part, id(number)));
-    Ok(Page { report, sections: sections.collect() }.render()?.into())
+    let mutation = report.mutation.as_ref().map(|results| MutationSection { report, results });
+    let sections = if mutation.is_some() { Vec::new() } else { sections.collect() };
+    Ok(Page { report, sections, mutation }.render()?.into())
 }
 
 impl<'a> Section<'a> {

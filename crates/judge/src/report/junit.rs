@@ -7,6 +7,7 @@ use knight_gen::support::terminal::printable;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::excerpt;
+use super::mutants::{MutantEntry, MutantOutcome};
 use super::schema::{FindingEntry, GroupEntry, Report, SolutionEntry};
 use crate::verdict::Verdict;
 
@@ -42,7 +43,9 @@ pub fn render(report: &Report) -> Result<Vec<u8>> {
         if let lines @ [_, ..] = &findings(solution)[..] {
             suite.set_system_out(lines.join("\n"));
         }
-        for mut case in cases(solution) {
+        let mutants = report.mutation.iter().flat_map(|results| &results.mutants);
+        let mutants = mutants.filter(|mutant| mutant.solution == solution.path).map(of_mutant);
+        for mut case in cases(solution).into_iter().chain(mutants) {
             case.set_classname(solution.name());
             suite.add_test_case(case);
         }
@@ -92,6 +95,20 @@ fn cases(solution: &SolutionEntry) -> Vec<TestCase> {
         cases.push(case);
     }
     cases
+}
+
+fn of_mutant(mutant: &MutantEntry) -> TestCase {
+    let status = match &mutant.hole {
+        Some(hole) => {
+            let mut status = problem(NonSuccessKind::Failure, mutant.label(), mutant.description());
+            let lines = [vec![hole.sentence(mutant.verdict)], excerpt::head(&hole.input, 30)];
+            status.set_description(lines.concat().join("\n"));
+            status
+        }
+        None if mutant.outcome == MutantOutcome::Caught => TestCaseStatus::success(),
+        None => TestCaseStatus::skipped(),
+    };
+    TestCase::new(format!("{} (column {})", mutant.heading(), mutant.column), status)
 }
 
 fn findings(solution: &SolutionEntry) -> Vec<String> {

@@ -7,6 +7,7 @@ use knight_gen::support::terminal::spelled;
 
 use super::excerpt;
 use super::message::{message, of_debug_gap, of_slip, of_surprise};
+use super::mutants::MutationResults;
 use super::schema::{
     AddedTest, CommandName, Expectation, FailureEntry, FindingEntry, GroupEntry, PassedOver,
     Report, SCHEMA, SolutionEntry, TestRun, TimeLimit,
@@ -44,6 +45,7 @@ pub enum Work {
     Verify { unchecked: Vec<String> },
     Stress { seed: u64, saved: Saved },
     Harden { seed: u64, saved: Saved },
+    Mutate { seed: Option<u64>, saved: Saved, results: MutationResults },
 }
 
 /// The tests that a command saved, and what kept it from saving others.
@@ -89,7 +91,12 @@ impl From<Results<'_>> for Report {
             Work::Verify { unchecked } => unchecked.clone(),
             _ => Vec::new(),
         };
+        let mut mutation = None;
         let (command, seed, saved) = match work {
+            Work::Mutate { seed, saved, results } => {
+                mutation = Some(results);
+                (CommandName::Mutate, seed, saved)
+            }
             Work::Test { saved } => (CommandName::Test, None, saved),
             Work::Verify { .. } => (CommandName::Verify, None, Saved::default()),
             Work::Stress { seed, saved } => (CommandName::Stress, Some(seed), saved),
@@ -122,6 +129,7 @@ impl From<Results<'_>> for Report {
             added_tests: saved.tests.iter().map(added_test).collect(),
             test_names: tests.tests.iter().map(|test| test.name.clone()).collect(),
             solutions,
+            mutation,
             problems: Vec::new(),
             trouble: saved.errors.iter().map(Error::exit).max().unwrap_or(Exit::Done),
         }

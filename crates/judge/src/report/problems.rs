@@ -24,6 +24,7 @@ impl Report {
             added_tests: Vec::new(),
             test_names: Vec::new(),
             solutions: Vec::new(),
+            mutation: None,
             problems: Vec::new(),
             trouble: Exit::Done,
         };

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::spreadsheet::header;
+use super::spreadsheet::{MUTANTS_HEADER, header};
 
 /// Each format shows what it is within this many bytes.
 const START_BYTES: u64 = 64 << 10;
@@ -37,7 +37,9 @@ fn is_csv(start: &str) -> bool {
     let mut sheet = csv::Reader::from_reader(whole_lines.as_bytes());
     let ours = [(false, false), (false, true), (true, false), (true, true)]
         .map(|(scores, remembered)| header(scores, remembered));
-    sheet.headers().is_ok_and(|own| ours.iter().any(|header| own == header))
+    sheet
+        .headers()
+        .is_ok_and(|own| own == &MUTANTS_HEADER[..] || ours.iter().any(|header| own == header))
         && sheet.records().all(|row| row.is_ok())
 }
 

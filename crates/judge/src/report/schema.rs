@@ -5,6 +5,7 @@ use knight_core::Diagram;
 use serde::Serialize;
 
 use super::excerpt::DiffLine;
+use super::mutants::MutationResults;
 use crate::error::Exit;
 use crate::verdict::Verdict;
 
@@ -16,6 +17,7 @@ pub enum CommandName {
     Test,
     Stress,
     Harden,
+    Mutate,
     Verify,
 }
 
@@ -35,6 +37,8 @@ pub struct Report {
     pub(super) added_tests: Vec<AddedTest>,
     pub(super) test_names: Vec<String>,
     pub(super) solutions: Vec<SolutionEntry>,
+    #[serde(flatten)]
+    pub(super) mutation: Option<MutationResults>,
     /// Where several were verified. The lists above then hold the entries of all.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) problems: Vec<ProblemEntry>,
@@ -193,9 +197,13 @@ impl Report {
     pub fn exit(&self) -> Exit {
         let of_solution = |solution: &SolutionEntry| match solution.exit() {
             Exit::Rejected if self.command == CommandName::Harden => Exit::Done,
+            // There, 1 means a hole.
+            Exit::Rejected if self.command == CommandName::Mutate => Exit::BadCall,
             exit => exit,
         };
-        let of_tests = if self.faults.is_empty() { Exit::Done } else { Exit::Rejected };
+        let has_holes = self.mutation.as_ref().is_some_and(|it| it.holes().next().is_some());
+        let of_tests =
+            if self.faults.is_empty() && !has_holes { Exit::Done } else { Exit::Rejected };
         self.solutions.iter().map(of_solution).fold(of_tests.max(self.trouble), Exit::max)
     }
 }

@@ -12,10 +12,13 @@ pub fn styled(style: Style, text: impl std::fmt::Display) -> String {
 }
 
 /// Each row has the style for its cell in the column `coloured`. The columns after that one hold
-/// figures, but for the last.
+/// figures, but for the last. So does any that has only whole numbers.
 pub fn table(header: &[&str], coloured: usize, rows: Vec<(Vec<String>, Style)>) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(header);
+    let is_count =
+        |column: usize| rows.iter().all(|(cells, _)| cells[column].parse::<u64>().is_ok());
+    let counts: Vec<_> = (0..header.len()).map(is_count).collect();
     let mut styles = Vec::new();
     for (mut cells, style) in rows {
         cells[coloured] = format!("{MARK}{}{MARK}", cells[coloured]);
@@ -23,7 +26,7 @@ pub fn table(header: &[&str], coloured: usize, rows: Vec<(Vec<String>, Style)>) 
         styles.push(style);
     }
     for (index, column) in table.column_iter_mut().enumerate() {
-        let is_figure = (coloured + 1..header.len() - 1).contains(&index);
+        let is_figure = counts[index] || (coloured + 1..header.len() - 1).contains(&index);
         column.set_padding((0, 2));
         column.set_cell_alignment(if is_figure {
             CellAlignment::Right

@@ -1,10 +1,13 @@
 //! The report for a terminal. Colour only repeats what the words say.
 
+use std::collections::HashSet;
+
 use anstyle::{AnsiColor, Style};
 use knight_core::{Diagram, counted};
 use knight_gen::support::terminal::printable;
 
 use super::excerpt::{self, DiffLine};
+use super::mutants::MutationResults;
 use super::schema::{CommandName, FailureEntry, ProblemEntry, Report, SolutionEntry, TimeLimit};
 use super::table::{TITLE, styled, table};
 use crate::verdict::Verdict;
@@ -14,6 +17,7 @@ const BAD: Style = AnsiColor::Red.on_default().bold();
 const LIST_LINES: usize = 8;
 const INPUT_LINES: usize = 26;
 const SCREEN_WIDTH: usize = 80;
+const SHOWN_HOLES: usize = 10;
 /// With more solutions than this, only the table is shown.
 const MOST_IN_DETAIL: usize = 3;
 
@@ -108,6 +112,13 @@ pub fn verdicts(report: &Report) -> String {
     match (report.command, &report.solutions[..]) {
         (_, []) => {}
         (CommandName::Harden, _) => parts.extend(hardening(report)),
+        (CommandName::Mutate, all) => {
+            let wrong = all.iter().filter(|solution| !solution.is_as_wanted());
+            parts.extend(
+                wrong.map(|it| detail(report, it) + "It cannot be mutated unless it passes.\n"),
+            );
+            parts.extend(report.mutation.iter().flat_map(|results| mutation(report, results)));
+        }
         (CommandName::Stress, all) | (CommandName::Test, all @ [_]) => {
             parts.extend(all.iter().map(|solution| detail(report, solution)));
             parts.push(saved);
@@ -321,5 +332,43 @@ fn hardening(report: &Report) -> Vec<String> {
             report.seed.unwrap_or_default()
         ),
     ]);
+    parts
+}
+
+fn mutation(report: &Report, results: &MutationResults) -> Vec<String> {
+    if results.searches.is_empty() {
+        return Vec::new();
+    }
+    // Holes on one line, or with one input, mostly show the same gap.
+    let (mut lines, mut inputs) = (HashSet::new(), HashSet::new());
+    let mut holes: Vec<_> = results.holes().collect();
+    holes.sort_by_cached_key(|(mutant, hole)| {
+        (!inputs.insert(&hole.input), !lines.insert((&mutant.file, mutant.line)))
+    });
+    let others = holes.split_off(holes.len().min(SHOWN_HOLES)).len();
+    holes.sort_by_key(|(mutant, _)| (&mutant.file, mutant.line));
+    let mut parts: Vec<_> = holes
+        .iter()
+        .map(|(mutant, hole)| {
+            let input = excerpt::head(&hole.input, LIST_LINES).into_iter();
+            let code = format!("{:>3}| {}", mutant.line, mutant.changed_line);
+            let evidence = [code, hole.sentence(mutant.verdict)].into_iter();
+            section(&mutant.heading(), evidence.chain(input.map(|line| format!("  {line}"))))
+        })
+        .collect();
+    if others > 0 {
+        parts.push(format!(
+            "... and {}; --html and --json list all\n",
+            counted(others, "more hole")
+        ));
+    }
+    let rows = results.rows().into_iter().map(|(cells, is_good)| (cells, tone(is_good)));
+    parts.push(table(&MutationResults::COLUMNS, MutationResults::HOLES, rows.collect()));
+    parts.extend(report.redundancy().map(|sentence| {
+        format!("{sentence}: {}\n", excerpt::line(&results.redundant_tests.join(", ")))
+    }));
+    parts.extend(report.additions().map(|sentence| sentence + "\n"));
+    let seed = report.seed.map_or(String::new(), |seed| format!("; the seed was {seed}"));
+    parts.push(format!("{}{seed}\n", results.tally()));
     parts
 }

@@ -16,6 +16,9 @@ const UNSTEADY: &str = "It does not always do the same on this input: look for a
 impl Report {
     /// Such as "3 solutions: 2 AC, 1 WA".
     pub fn tally(&self) -> String {
+        if let Some(results) = &self.mutation {
+            return results.tally();
+        }
         let labels = [AC, WA, TLE, MLE, OLE, RE, CE].map(|verdict| verdict.to_string());
         let counts = labels.iter().map(String::as_str).chain(["skipped", "not judged"]).filter_map(
             |label| {
@@ -38,6 +41,21 @@ impl Report {
         };
         let gaps = self.gaps();
         format!("{tally}; {outcome}{}{gaps}", if gaps.is_empty() { "" } else { "; " })
+    }
+
+    /// Leads up to the list of the tests that no mutant needs, if there are any.
+    pub fn redundancy(&self) -> Option<String> {
+        let count = self.mutation.as_ref()?.redundant_tests.len();
+        let (all, verb) = (self.test_names.len(), if count == 1 { "catches" } else { "catch" });
+        (count > 0)
+            .then(|| format!("{count} of the {all} tests {verb} no mutant that the others miss"))
+    }
+
+    /// Such as "Saved 2 tests as a.in to b.in".
+    pub fn additions(&self) -> Option<String> {
+        let (first, last) = (&self.added_tests.first()?.path, &self.added_tests.last()?.path);
+        let names = if first == last { first.clone() } else { format!("{first} to {last}") };
+        Some(format!("Saved {} as {}", counted(self.added_tests.len(), "test"), printable(&names)))
     }
 
     fn count_unexpected(&self) -> usize {
@@ -69,6 +87,7 @@ impl Report {
     /// What the reader should know beside the verdicts.
     pub fn remarks(&self) -> Vec<String> {
         let mut remarks: Vec<String> = self.notes.iter().map(|note| printable(note)).collect();
+        remarks.extend(self.mutation.iter().flat_map(|results| results.remarks()));
         remarks.extend(
             (!self.sandbox).then(|| "no sandbox: programs ran with limits only".to_owned()),
         );

@@ -8,6 +8,7 @@ mod helper;
 mod pool;
 mod trust;
 mod warm;
+mod with_argument;
 
 use std::path::{Path, PathBuf};
 
@@ -17,6 +18,7 @@ pub use helper::{HELPER_TIME, Helper, RIGHT_SOLUTION_TIME, WITHHELD, quoted_star
 pub use pool::JobPool;
 pub use trust::{Trust, search_again_if_withdrawn};
 pub use warm::WarmRunner;
+pub use with_argument::WithArgument;
 
 use crate::error::{Result, fail};
 pub use crate::sandbox::IsNeedless;

@@ -34,10 +34,10 @@ impl JobPool {
     }
 
     /// The results of `step` for each of `items`, in order.
-    pub fn map<T: Sync, R: Send + Sync>(
+    pub fn map<'a, T: Sync, R: Send + Sync>(
         &self,
-        items: &[T],
-        step: impl Fn(&T) -> R + Sync,
+        items: &'a [T],
+        step: impl Fn(&'a T) -> R + Sync,
     ) -> Vec<R> {
         let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
         self.spread(items.len(), |index| {
@@ -45,6 +45,22 @@ impl JobPool {
             ControlFlow::Continue(())
         });
         results.into_iter().filter_map(|result| result.into_inner()).collect()
+    }
+
+    /// The result of `step` for the first of `items` that has one.
+    pub fn find_first<T: Sync, R: Send + Sync>(
+        &self,
+        items: &[T],
+        step: impl Fn(&T) -> Option<R> + Sync,
+    ) -> Option<R> {
+        let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
+        self.spread(items.len(), |index| {
+            match results[index].get_or_init(|| step(&items[index])) {
+                Some(_) => ControlFlow::Break(()),
+                None => ControlFlow::Continue(()),
+            }
+        });
+        results.into_iter().find_map(|result| result.into_inner()?)
     }
 
     /// The results of both steps, which run at once if a job is free.

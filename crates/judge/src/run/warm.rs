@@ -103,7 +103,12 @@ impl<'a> WarmRunner<'a> {
         sandbox.start_server(&job, &sandbox.rules(&access)?, self.form.forks)
     }
 
-    fn run_warm(&self, call: &Invocation, wanted: Surroundings) -> Option<Execution> {
+    /// An error tells whether a server was wasted on the run.
+    fn run_warm(
+        &self,
+        call: &Invocation,
+        wanted: Surroundings,
+    ) -> std::result::Result<Execution, bool> {
         let time = call.limits.cpu / TIME_DIVISOR;
         let request = ServerCall {
             input: call.input,
@@ -125,14 +130,9 @@ impl<'a> WarmRunner<'a> {
                 if run.facts.memory_kib <= (wanted.memory_kib + runtime_kib) / 2 =>
             {
                 self.idle.lock().unwrap().push((wanted, server));
-                Some(Execution { is_warm: true, ..run.into() })
+                Ok(Execution { is_warm: true, ..run.into() })
             }
-            (server, _) => {
-                let was_wasted = !(call.is_needless)()
-                    && server.is_none_or(|server| server.runs < WORTHWHILE_RUNS);
-                self.wasted_servers.fetch_add(was_wasted.into(), Relaxed);
-                None
-            }
+            (server, _) => Err(server.is_none_or(|server| server.runs < WORTHWHILE_RUNS)),
         }
     }
 
@@ -163,9 +163,17 @@ impl Runner for WarmRunner<'_> {
         if number < FIRST_FRESH_RUNS {
             return self.fresh.run(call);
         }
-        let Some(warm) = self.run_warm(call, wanted) else {
-            take_files(call)?;
-            return self.fresh.run(call);
+        let warm = match self.run_warm(call, wanted) {
+            Ok(warm) => warm,
+            Err(was_wasted) => {
+                take_files(call)?;
+                let fresh = self.fresh.run(call)?;
+                // A search goes on after a run that no process could finish.
+                let is_excused = (call.is_needless)()
+                    || call.start == Start::ANY && fresh.facts.end != End::Exited(0);
+                self.wasted_servers.fetch_add((was_wasted && !is_excused).into(), Relaxed);
+                return Ok(fresh);
+            }
         };
         let stands = match call.start {
             Start::Forked(end) | Start::Warm { good_end: Some(end), .. } => warm.facts.end == end,

@@ -26,19 +26,24 @@ enum InputSource<'a> {
 
 impl<'a> Cases<'a> {
     pub fn new(evaluator: &'a Evaluator) -> Result<Self> {
+        Self::if_any(evaluator)?.ok_or_else(|| Error::BadCall(NEEDS_GENERATOR.to_owned()))
+    }
+
+    /// `None` if nothing can make inputs.
+    pub fn if_any(evaluator: &'a Evaluator) -> Result<Option<Self>> {
         let task = evaluator.task;
         let inputs = || match (&task.case_generator, &task.case_maker) {
-            (Some(tree), _) => Generator::build(evaluator, tree).map(InputSource::Program),
-            (None, Some(own)) => Ok(InputSource::InProcess(&**own)),
-            (None, None) => match Editor::of(evaluator)? {
-                Some(editor) => Ok(InputSource::Edits(editor)),
-                None => refuse!("{NEEDS_GENERATOR}"),
-            },
+            (Some(tree), _) => {
+                Generator::build(evaluator, tree).map(InputSource::Program).map(Some)
+            }
+            (None, Some(own)) => Ok(Some(InputSource::InProcess(&**own))),
+            (None, None) => Ok(Editor::of(evaluator)?.map(InputSource::Edits)),
         };
         let right = RightSolutions::for_new_inputs(evaluator);
         let (inputs, has_reference) =
             evaluator.pool.join(inputs, || right.reference().map(|it| it.is_some()));
-        let (inputs, has_reference) = (inputs?, has_reference?);
+        let Some(inputs) = inputs? else { return Ok(None) };
+        let has_reference = has_reference?;
         // Such a validator may read an answer file, and a right solution shows that it does without.
         let is_icpc_conversation = matches!(task.checker, CheckerSource::Conversation(..));
         if !has_reference && (evaluator.checker.checks_outputs() || is_icpc_conversation) {
@@ -46,7 +51,7 @@ impl<'a> Cases<'a> {
                 "this problem has no right solution that can be built here: give --reference FILE"
             );
         }
-        Ok(Self { task, inputs, right })
+        Ok(Some(Self { task, inputs, right }))
     }
 
     pub fn generator(&self) -> Option<&Generator<'a>> {
@@ -127,7 +132,16 @@ impl<'a> Cases<'a> {
         self.reference().iter().all(|reference| reference.confirms(test))
     }
 
-    fn answered(&self, test: Test) -> Result<Test> {
+    /// Whether a fresh run, the checker and, for an edit, the right solutions other than `tried`
+    /// agree with the answer of `test`.
+    pub fn is_answered_rightly(&self, test: &Test, tried: &SolutionRunner) -> Result<bool> {
+        let is_vouched_for = || self.right.vouch_for(test, std::slice::from_ref(tried), &|| false);
+        Ok(self.confirms_answer(test)
+            && tried.checker.accepts_answer(test)?
+            && (!self.are_edits() || is_vouched_for()))
+    }
+
+    pub fn answered(&self, test: Test) -> Result<Test> {
         match self.reference() {
             Some(reference) => reference.answered(test, &|| false),
             None => Ok(test),

@@ -1,10 +1,11 @@
 //! Chooses few tests that catch many solutions.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-use knight_gen::fewest_covering;
 use knight_gen::support::terminal::shown;
 
+use super::cover::{fewest_covering, in_order_of_size};
 use crate::build::{Built, SourceTree};
 use crate::error::{Result, fail};
 use crate::evaluate::{Evaluator, Inputs, SolutionRunner, SweepPlan, sweep};
@@ -13,15 +14,14 @@ use crate::task::Test;
 use crate::verdict::Verdict;
 
 /// Few of `candidates` that together catch all of `broken`, each shrunk as far as its part allows,
-/// and each with the numbers of the solutions that it catches.
+/// and each with the solutions that it catches.
 pub fn fewest_tests(
     evaluator: &Evaluator,
     shrinker: Option<&Shrinker>,
     broken: &[&SourceTree],
-    mut candidates: Vec<Test>,
-) -> Result<Vec<(Test, BTreeSet<usize>)>> {
-    candidates.sort_by(|a, b| (a.input.len(), &a.input).cmp(&(b.input.len(), &b.input)));
-    candidates.dedup_by(|a, b| a.input == b.input);
+    candidates: Vec<Test>,
+) -> Result<Vec<(Test, Vec<PathBuf>)>> {
+    let candidates = in_order_of_size(candidates, |test| test);
     let mut chosen = Vec::new();
     for (number, part) in fewest_covering(&catches(evaluator, broken, &candidates)?) {
         let mut solutions = Vec::new();
@@ -45,7 +45,8 @@ pub fn fewest_tests(
         chosen.push(shrunk.map_or_else(|| test.clone(), |(test, _)| test));
     }
     let caught = catches(evaluator, broken, &chosen)?;
-    Ok(chosen.into_iter().zip(caught).collect())
+    let paths = |own: &BTreeSet<usize>| own.iter().map(|&one| broken[one].path.clone()).collect();
+    Ok(chosen.into_iter().zip(caught.iter().map(paths)).collect())
 }
 
 fn prepare<'a>(evaluator: &'a Evaluator, source: &SourceTree) -> Result<SolutionRunner<'a>> {

@@ -3,42 +3,30 @@
 //! A draw that goes through `%` has no known range. But small values stay as they are, and one
 //! less stays one less, so the steps here use only those.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rand::rngs::Xoshiro256PlusPlus as Dice;
 use rand::{RngExt, SeedableRng};
 
 use super::search::Search;
+use super::sites::{PLANNED_DRAWS, Site, new_counts, new_values, sites_of, with_site};
 use super::size::{Bound, items};
-use crate::evaluate::{Draw, Generator, Recording};
+use crate::evaluate::{Generator, Recording};
+use crate::task::Draw;
 
 /// How many new sets of draws to try before the other steps, and once those no longer help.
 const EARLY_TRIES: u64 = 80;
 const LATE_TRIES: u64 = 700;
-/// How many values a new set has for each site. Later draws are the generator's own.
-const PLANNED_DRAWS: usize = 48;
 const MORE_SEEDS: u64 = 300;
-const MOST_SITES: usize = 64;
 const MOST_COUNTS: usize = 24;
 const MOST_LOWERED: usize = 200;
-/// The largest value of a draw that stands for a fraction.
-const FRACTION: u64 = (1 << 53) - 1;
-
-#[derive(Clone)]
-struct Site {
-    id: u64,
-    most: u64,
-    /// Lower values make a smaller input.
-    is_count: bool,
-}
 
 struct Descent<'a, 'b> {
     search: &'a mut Search<'b>,
     generator: &'a Generator<'a>,
     seed: u64,
     best: Recording,
-    /// In the order of their first draws, which does not depend on the toolchain.
     sites: Vec<Site>,
     /// Keeps each round of new draws from repeating the last.
     round: u64,
@@ -72,12 +60,12 @@ fn shortest_of_more_seeds(search: &mut Search, generator: &Generator, first: u64
 impl<'a, 'b> Descent<'a, 'b> {
     fn start(search: &'a mut Search<'b>, generator: &'a Generator, seed: u64) -> Option<Self> {
         let draws = generator
-            .replay(seed, &[], &|| search.is_over())
+            .replay(seed, &search.test().planned_draws, &|| search.is_over())
             .filter(|it| !it.repeats_itself())?
             .draws;
         let best = Recording { input: search.test().input.clone(), draws };
         let mut descent = Self { search, generator, seed, best, sites: Vec::new(), round: 0 };
-        descent.find_sites();
+        descent.sites = sites_of(&descent.best, |plan| descent.replay(plan));
         Some(descent)
     }
 
@@ -126,26 +114,6 @@ impl<'a, 'b> Descent<'a, 'b> {
 
     fn adopt_first_shorter(&mut self, plans: impl Iterator<Item = Vec<Draw>>) -> bool {
         self.adopt_first(plans, |bound, input| bound.has_more_items_than(input))
-    }
-
-    fn find_sites(&mut self) {
-        let (draws, size) = (&self.best.draws, items(&self.best.input));
-        let mut seen = BTreeSet::new();
-        for id in draws.iter().map(|draw| draw.site).filter(|&id| seen.insert(id)).take(MOST_SITES)
-        {
-            let own = || draws.iter().filter(|draw| draw.site == id);
-            // One that is at its least already shows by growing.
-            let is_least = own().all(|draw| draw.value == 0);
-            let changed =
-                self.replay(&with_site(draws, id, is_least.into())).map(|it| items(&it.input));
-            let is_count = changed
-                .is_some_and(|changed| if is_least { changed > size } else { changed < size });
-            self.sites.push(Site {
-                id,
-                most: own().map(|draw| draw.most).max().unwrap_or(0),
-                is_count,
-            });
-        }
     }
 
     /// The places of the draws that are counts.
@@ -221,7 +189,7 @@ impl<'a, 'b> Descent<'a, 'b> {
                     true if is_nearby => continue,
                     false if is_nearby && dice.random_ratio(1, 4) => continue,
                     true => new_counts(dice, most, most_count),
-                    false => new_values(dice, most),
+                    false => new_values(dice, most, PLANNED_DRAWS),
                 };
                 plan.retain(|draw| draw.site != site);
                 plan.extend(values.into_iter().map(|value| Draw { site, value, most }));
@@ -252,13 +220,6 @@ fn with_value(draws: &[Draw], place: usize, value: u64) -> Vec<Draw> {
     plan
 }
 
-fn with_site(draws: &[Draw], site: u64, value: u64) -> Vec<Draw> {
-    draws
-        .iter()
-        .map(|&draw| if draw.site == site { Draw { value, ..draw } } else { draw })
-        .collect()
-}
-
 /// `draws` with the one at `place` lower, the lowest first.
 fn lowered(draws: &[Draw], place: usize) -> impl Iterator<Item = Vec<Draw>> + use<> {
     let (draws, own) = (draws.to_vec(), draws[place].value);
@@ -269,25 +230,6 @@ fn lowered(draws: &[Draw], place: usize) -> impl Iterator<Item = Vec<Draw>> + us
     values.sort();
     values.dedup();
     values.into_iter().map(move |value| with_value(&draws, place, value))
-}
-
-fn new_counts(dice: &mut Dice, most: u64, most_count: u64) -> Vec<u64> {
-    let cap = if dice.random_ratio(1, 4) { 0 } else { dice.random_range(0..=most_count) };
-    let unit = if most == FRACTION { most / 50 } else { 1 };
-    (0..PLANNED_DRAWS).map(|_| unit * dice.random_range(cap / 2..=cap)).collect()
-}
-
-/// Any values, low ones, high ones, or a few that repeat: bugs often need one of these.
-fn new_values(dice: &mut Dice, most: u64) -> Vec<u64> {
-    let few = [(); 3].map(|()| dice.random_range(0..=most));
-    let (kind, spread) = (dice.random_range(0..8), dice.random_range(1..=8).min(most));
-    let mut value = || match kind {
-        0 | 1 => dice.random_range(0..=spread),
-        2 => most - dice.random_range(0..=spread),
-        3 => few[dice.random_range(0..few.len())],
-        _ => dice.random_range(0..=most),
-    };
-    (0..PLANNED_DRAWS).map(|_| value()).collect()
 }
 
 /// The loops that the count at `place` runs, each as the places of its turns. `fewer` are the

@@ -6,12 +6,15 @@
 mod answers;
 mod draws;
 mod search;
+mod sites;
 mod size;
 mod text;
 
 pub use answers::{Answers, RightSolutions};
 use search::Search;
 pub use search::{Goal, all_wanted};
+pub use sites::SkewedDraws;
+pub use size::items;
 pub use text::Editor;
 
 use crate::error::Result;
@@ -33,6 +36,16 @@ impl<'a> Shrinker<'a> {
     /// The smallest valid test found from `test`, with the same settings, that meets `goal`. With
     /// it comes a fresh run of each solution on it.
     pub fn shrink(&self, test: &Test, goal: &Goal) -> Option<(Test, Vec<Outcome>)> {
+        self.shrink_within(test, goal, usize::MAX)
+    }
+
+    /// The same, after trying at most so many `candidates`.
+    pub fn shrink_within(
+        &self,
+        test: &Test,
+        goal: &Goal,
+        candidates: usize,
+    ) -> Option<(Test, Vec<Outcome>)> {
         let generator = self.generator.zip(test.seed);
         let may_edit = self.validators.are_all_here();
         if self.task.own_steps.is_none() && generator.is_none() && !may_edit {
@@ -50,6 +63,7 @@ impl<'a> Shrinker<'a> {
             .collect();
         search_again_if_withdrawn(&trusts, |is_withdrawn| {
             let mut search = Search::new(self, reference, test, goal, is_withdrawn);
+            search.candidates_left = candidates;
             if let Some(steps) = &self.task.own_steps {
                 steps.shrink(&test.input, &mut |inputs| search.adopt_first_input(inputs));
             } else {

@@ -42,6 +42,8 @@ pub struct Search<'a> {
     is_interrupted: AtomicBool,
     /// Its candidates do not come from a generator, and a validator may overlook something.
     pub needs_witnesses: bool,
+    /// Counted as if one job judged them.
+    pub candidates_left: usize,
     pub best: Option<(Test, Vec<Outcome>)>,
 }
 
@@ -69,6 +71,7 @@ impl<'a> Search<'a> {
             hasher,
             is_interrupted,
             needs_witnesses,
+            candidates_left: usize::MAX,
             best,
         }
     }
@@ -88,7 +91,10 @@ impl<'a> Search<'a> {
     }
 
     pub fn is_over(&self) -> bool {
-        Instant::now() >= self.deadline || (self.is_withdrawn)() || self.is_interrupted.load(SeqCst)
+        self.candidates_left == 0
+            || Instant::now() >= self.deadline
+            || (self.is_withdrawn)()
+            || self.is_interrupted.load(SeqCst)
     }
 
     /// Adopts the first of `inputs` that meets the goal, and returns its number.
@@ -105,8 +111,9 @@ impl<'a> Search<'a> {
     ) -> Option<M> {
         let (pool, mut for_each_job) = (self.shrinker.pool, 1);
         while !self.is_over()
-            && let batch @ [_, ..] =
-                &Vec::from_iter(candidates.by_ref().take(for_each_job * pool.jobs))[..]
+            && let batch @ [_, ..] = &Vec::from_iter(
+                candidates.by_ref().take(self.candidates_left.min(for_each_job * pool.jobs)),
+            )[..]
         {
             let (first, found) = (AtomicUsize::new(usize::MAX), Mutex::new(None));
             pool.spread(batch.len(), |number| {
@@ -126,6 +133,7 @@ impl<'a> Search<'a> {
                 }
                 ControlFlow::Break(())
             });
+            self.candidates_left -= batch.len().min(first.into_inner().saturating_add(1));
             if let Some((failure, made)) = found.into_inner().unwrap() {
                 self.adopt(failure);
                 return Some(made);

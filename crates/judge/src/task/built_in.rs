@@ -9,6 +9,7 @@ use knight_gen::{FirstFailing, GENERATORS, Generator, Hint, Observed};
 
 use super::parts::{CaseMaker, Hinter, Illustrator, InputParser, Solver, Steps};
 use super::{OwnTests, ReferenceSource, Task};
+use crate::build::SourceTree;
 
 struct BuiltIn(&'static dyn Generator);
 
@@ -29,7 +30,12 @@ pub fn named(name: &str) -> Option<Task> {
 
 pub fn task(generator: &'static dyn Generator) -> Task {
     let parts = Arc::new(BuiltIn(generator));
+    let files = generator.assets().into_iter().flat_map(|assets| assets.files);
+    let accepted = files.filter_map(|(path, text)| {
+        Some(SourceTree::text(path.strip_prefix("submissions/accepted/")?, &text))
+    });
     Task {
+        right_solutions: accepted.collect(),
         limits: generator.limits().into(),
         own_tests: OwnTests::DefaultSuite(generator),
         input_parser: Some(parts.clone()),

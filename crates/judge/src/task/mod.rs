@@ -37,7 +37,7 @@ pub use scoring::{
 };
 pub use settings_file::{SettingsFile, tolerance, words};
 pub use store::{Store, Stored};
-pub use test::{Settings, StoredTest, Test};
+pub use test::{Draw, Settings, StoredTest, Test};
 use test_set::OwnTests;
 pub use test_set::{Recipe, TestSet, ValidatorTest};
 
@@ -79,6 +79,8 @@ pub struct Task {
     pub hinter: Option<Arc<dyn Hinter>>,
     pub illustrator: Option<Arc<dyn Illustrator>>,
     pub submissions: Vec<Submission>,
+    /// Those that come with it.
+    pub right_solutions: Vec<SourceTree>,
     /// Files that are added to every solution; see [`SourceTree::included`].
     included: Arc<BTreeMap<String, SourceTree>>,
     code_limit_kib: Option<u64>,

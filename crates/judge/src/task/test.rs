@@ -26,6 +26,16 @@ pub struct Settings {
     pub input_validator_arguments: BTreeMap<String, Vec<String>>,
 }
 
+/// One random draw of a generator program.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Draw {
+    /// The same for the draws of one place in the source.
+    pub site: u64,
+    /// From 0 to `most`.
+    pub value: u64,
+    pub most: u64,
+}
+
 #[derive(Clone, Default)]
 pub struct Test {
     pub name: String,
@@ -34,13 +44,15 @@ pub struct Test {
     pub settings: Arc<Settings>,
     /// For which a generator program printed the input.
     pub seed: Option<u64>,
+    /// Those that it was given in place of its own.
+    pub planned_draws: Vec<Draw>,
     /// A warm run of the reference made the answer.
     pub has_warm_answer: bool,
 }
 
 impl Test {
     pub fn new(name: String, input: Vec<u8>, answer: Vec<u8>, settings: &Arc<Settings>) -> Self {
-        Self { name, input, answer, settings: settings.clone(), seed: None, has_warm_answer: false }
+        Self { name, input, answer, settings: settings.clone(), ..Self::default() }
     }
 }
 

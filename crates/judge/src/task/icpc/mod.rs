@@ -135,8 +135,8 @@ fn add_submissions(package: &Package, tests: &[&str], task: &mut Task) -> Result
     }
     task.setter_notes.extend(remarks);
     let accepted = listed.iter().filter(|submission| submission.folder == "accepted");
-    task.reference
-        .get_or_insert(ReferenceSource::Programs(accepted.map(|one| one.source.clone()).collect()));
+    task.right_solutions = accepted.map(|one| one.source.clone()).collect();
+    task.reference.get_or_insert(ReferenceSource::Programs(task.right_solutions.clone()));
     task.submissions = listed;
     Ok(())
 }

@@ -76,6 +76,9 @@ pub fn add(
             solution.attribute("tag").unwrap_or_default(),
             task.completed(package.printing_program(solution)?),
         );
+        if ["main", "accepted"].contains(&tag) {
+            task.right_solutions.push(source.clone());
+        }
         if tag == "main" {
             task.answer_maker = Some(source.clone());
             task.reference = Some(ReferenceSource::Programs(vec![source.clone()]));
