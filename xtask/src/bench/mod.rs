@@ -4,6 +4,7 @@ mod class;
 mod findings;
 mod judge;
 mod large;
+mod mutate;
 mod packages;
 mod scale;
 mod setup;
@@ -20,7 +21,7 @@ use crate::shell::{release_binaries, run};
 
 type Group = fn(&Setup) -> Result<()>;
 
-const GROUPS: [(&str, Group); 13] = [
+const GROUPS: [(&str, Group); 14] = [
     ("solver", solver::measure),
     ("moves", solve::moves),
     ("start", solve::start_up),
@@ -32,6 +33,7 @@ const GROUPS: [(&str, Group); 13] = [
     ("edit", judge::edit),
     ("findings", findings::measure),
     ("runtimes", judge::runtimes),
+    ("mutate", mutate::measure),
     ("class", class::measure),
     ("scale", scale::measure),
 ];
