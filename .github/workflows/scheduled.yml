@@ -13,6 +13,17 @@ jobs:
       - uses: actions/checkout@v6
       - name: Half an hour against the oracle, with a fresh seed
         run: cargo xtask stress --budget 1800
+  mutants:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v6
+      - name: No mutant of an accepted solution gets through a default suite
+        run: |
+          for package in testdata/*/; do
+            cargo run --release --locked --bin judge -- mutate "$package" --budget 30
+            cargo run --release --locked --bin judge -- mutate "$(basename "$package")" --budget 30
+          done
   packages:
     runs-on: ubuntu-24.04
     timeout-minutes: 60

@@ -17,6 +17,7 @@ mod languages;
 mod large;
 mod limits;
 mod links;
+mod mutation;
 mod overwriting;
 mod packages;
 mod polygon;

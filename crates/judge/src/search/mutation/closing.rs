@@ -12,7 +12,7 @@ use crate::task::Test;
 
 /// Unless it takes more to close the holes.
 const MOST_TESTS: usize = 20;
-const TESTS_FOR_A_HOLE: usize = 5;
+const TESTS_FOR_A_HOLE: usize = 3;
 
 /// Each with the solutions of which it catches a mutant.
 pub fn closing_tests(
@@ -47,8 +47,10 @@ pub fn closing_tests(
     let sizes: Vec<_> = cases.iter().map(|case| case.test.input.len()).collect();
     // Few are chosen, so only those are checked.
     let (new, mut sound) = (NewCases::new(stress, open[0].0.original), BTreeSet::new());
+    // A thin set lacks more than its holes show.
+    let count = (TESTS_FOR_A_HOLE * holes).max(MOST_TESTS.saturating_sub(search.tests.len()));
     loop {
-        let chosen = strongest(&catches, &sizes, MOST_TESTS.min(TESTS_FOR_A_HOLE * holes));
+        let chosen = strongest(&catches, &sizes, count.min(MOST_TESTS));
         let unchecked: Vec<_> = chosen.iter().filter(|&&number| sound.insert(number)).collect();
         let checked =
             search.evaluator.pool.map(&unchecked, |&&number| new.is_sound(&cases[number].test));

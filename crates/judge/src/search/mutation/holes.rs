@@ -17,9 +17,9 @@ const FRESH_RUNS: usize = 2;
 /// For running stopped mutants up to the real limit, which one of them always is.
 const TIME_FOR_STOPPED: Duration = Duration::from_secs(4);
 /// Shrinking is bounded by counts and not by time, so that it repeats. The holes share the first.
-const CANDIDATES: usize = 5000;
+const CANDIDATES: usize = 4000;
 const CANDIDATES_FOR_ONE: [usize; 2] = [250, 1000];
-/// An input that was shrunk to this for one hole will do for another.
+/// An input that was shrunk to this for one hole will do for another. So will any, once those are spent.
 const FEW_ITEMS: usize = 12;
 
 pub fn prove<'a>(
@@ -157,7 +157,8 @@ fn shrink_all(
         let own_size = items(&found.test().input);
         let mut best =
             first_hole(mutant, shrunk.iter().filter(|it| items(&it.test.input) <= own_size));
-        if best.as_ref().is_none_or(|hole| items(&hole.test().input) > FEW_ITEMS) {
+        let is_spent = shrunk.len() * effort >= CANDIDATES;
+        if best.as_ref().is_none_or(|hole| !is_spent && items(&hole.test().input) > FEW_ITEMS) {
             let solutions = &[mutant.solution.for_smaller_inputs(&found.outcome)];
             let is_wanted = &|verdict| !matches!(verdict, Verdict::AC | Verdict::TLE);
             let smaller =

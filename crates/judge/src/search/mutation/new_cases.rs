@@ -1,6 +1,6 @@
 //! Runs the mutants that pass the tests on new inputs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
@@ -9,15 +9,17 @@ use knight_gen::support::terminal::{printable, shown};
 use super::trial::Case;
 use super::{Fate, Original, Progress, TriedMutant};
 use crate::error::{Error, Result};
-use crate::sandbox::Concurrency;
+use crate::sandbox::{Concurrency, IsNeedless};
 use crate::search::StressSearch;
 use crate::shrink::SkewedDraws;
 use crate::task::Test;
 use crate::verdict::Verdict;
 
 const CASES_IN_A_ROUND: usize = 16;
-/// The first cases are kept, for small inputs to show and strong ones to save.
-const KEPT_CASES: usize = 96;
+/// These are kept, for small inputs to show and strong ones to save.
+const FIRST_CASES: usize = 96;
+/// So are this many that each mutant fails. What a rare mutant fails, a rare bug often does too.
+const FAILURES: usize = 6;
 const KEPT_BYTES: usize = 16 << 20;
 
 pub struct NewCases<'a, 'b> {
@@ -41,6 +43,7 @@ impl<'a, 'b> NewCases<'a, 'b> {
         self.left_out.lock().unwrap().values().cloned().collect()
     }
 
+    /// The first failure of each undecided mutant that has one.
     pub fn try_survivors(
         &mut self,
         mutants: &mut [TriedMutant],
@@ -49,59 +52,86 @@ impl<'a, 'b> NewCases<'a, 'b> {
         let StressSearch { evaluator, cases, seed, max_cases, budget, .. } = self.stress;
         let (step, started) = (progress(*max_cases, "new inputs"), Instant::now());
         let is_late = || budget.is_some_and(|budget| started.elapsed() >= budget);
-        let mut alive: Vec<_> = (0..mutants.len())
-            .filter(|&one| matches!(mutants[one].fate, Fate::Undecided))
-            .collect();
+        // Each with the number of its failures so far.
+        let undecided =
+            (0..mutants.len()).filter(|&it| matches!(mutants[it].fate, Fate::Undecided));
+        let mut alive: Vec<_> = undecided.map(|one| (one, 0)).collect();
         let generator = cases.generator().filter(|_| !alive.is_empty());
         let skewed = generator.and_then(|generator| SkewedDraws::of(generator, *seed));
         let (mut finds, most) = (Vec::new(), max_cases.unwrap_or(usize::MAX));
         while self.count < most
             && (self.count == 0 || !is_late())
-            && !(alive.is_empty() && (finds.is_empty() || self.count >= KEPT_CASES))
+            && (!alive.is_empty() || !finds.is_empty() && self.count < FIRST_CASES)
         {
             let indices = Vec::from_iter(self.count..most.min(self.count + CASES_IN_A_ROUND));
             let made = evaluator.pool.map(&indices, |&index| match index > 0 && is_late() {
                 true => Ok(None),
-                false => self.case(index, skewed.as_ref()),
+                false => {
+                    step();
+                    self.case(index, skewed.as_ref())
+                }
             });
             let made = made.into_iter().collect::<Result<Vec<_>>>()?;
             let round: Vec<_> =
                 made.into_iter().flatten().map(|it| (it, OnceLock::new())).collect();
-            let failed = evaluator.pool.map(&alive, |&one| {
-                for (number, (case, is_sound)) in round.iter().enumerate() {
-                    if self.count + number > 0 && is_late() {
-                        break;
-                    }
-                    let verdict = case.verdict_of(&mutants[one].solution)?;
-                    if verdict != Verdict::AC
-                        && is_sound.get_or_init(|| self.is_sound(&case.test)).clone()?
-                    {
-                        return Ok(Some((one, case.clone(), verdict)));
-                    }
-                }
-                Ok(None)
+            let failed = evaluator.pool.map(&alive, |&(one, earlier)| {
+                self.failures_in(&round, &mutants[one], earlier, &is_late)
             });
-            for (one, failed) in std::mem::take(&mut alive).into_iter().zip(failed) {
-                match failed {
-                    Ok(None) => alive.push(one),
-                    Ok(Some(find)) => finds.push(find),
-                    Err(error) => mutants[one].fate = Fate::or_not_judged(Err(error))?,
+            let mut telling = BTreeSet::new();
+            for ((one, earlier), failed) in std::mem::take(&mut alive).into_iter().zip(failed) {
+                let failed = match failed {
+                    Ok(failed) => failed,
+                    Err(error) => {
+                        mutants[one].fate = Fate::or_not_judged(Err(error))?;
+                        continue;
+                    }
+                };
+                if let (0, Some(&(number, verdict))) = (earlier, failed.first()) {
+                    finds.push((one, round[number].0.clone(), verdict));
                 }
+                if !is_enough(earlier, &failed) {
+                    alive.push((one, earlier + failed.len()));
+                }
+                telling.extend(failed.into_iter().map(|(number, _)| number));
             }
-            for (case, _) in round {
-                let bytes = self
-                    .kept
-                    .iter()
-                    .chain([&case])
-                    .map(|it| it.test.input.len() + it.test.answer.len());
-                if self.kept.len() < KEPT_CASES && bytes.sum::<usize>() <= KEPT_BYTES {
-                    self.kept.push(case);
+            for (number, (case, _)) in round.into_iter().enumerate() {
+                if self.count < FIRST_CASES || telling.contains(&number) {
+                    self.keep(case);
                 }
             }
             self.count += indices.len();
-            indices.iter().for_each(|_| step());
         }
         Ok(finds)
+    }
+
+    /// The numbers of the cases that `mutant` fails, with its verdicts, after so many `earlier` failures.
+    /// Beside each case is whether it is sound, which its first failure must be.
+    fn failures_in(
+        &self,
+        round: &[(Case, OnceLock<Result<bool>>)],
+        mutant: &TriedMutant,
+        earlier: usize,
+        is_late: IsNeedless,
+    ) -> Result<Vec<(usize, Verdict)>> {
+        let mut failed = Vec::new();
+        for (number, (case, is_sound)) in round.iter().enumerate() {
+            if is_enough(earlier, &failed) || self.count + number > 0 && is_late() {
+                break;
+            }
+            let verdict = case.verdict_of(&mutant.solution)?;
+            let is_sound = || is_sound.get_or_init(|| self.is_sound(&case.test)).clone();
+            if verdict != Verdict::AC && (earlier + failed.len() > 0 || is_sound()?) {
+                failed.push((number, verdict));
+            }
+        }
+        Ok(failed)
+    }
+
+    fn keep(&mut self, case: Case) {
+        let bytes = |case: &Case| case.test.input.len() + case.test.answer.len();
+        if self.kept.iter().chain([&case]).map(bytes).sum::<usize>() <= KEPT_BYTES {
+            self.kept.push(case);
+        }
     }
 
     /// Every other one has skewed draws, if the generator allows that.
@@ -154,4 +184,8 @@ impl<'a, 'b> NewCases<'a, 'b> {
         let kept = left_out.entry(kind).or_insert_with(|| note.clone());
         *kept = note.min(kept.clone());
     }
+}
+
+fn is_enough(earlier: usize, failed: &[(usize, Verdict)]) -> bool {
+    earlier + failed.len() >= FAILURES || failed.iter().any(|(_, verdict)| *verdict == Verdict::TLE)
 }

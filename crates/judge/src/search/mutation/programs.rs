@@ -1,16 +1,18 @@
 //! Builds a solution's mutants, as many as possible into one program.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::{Fate, MutationSearch, Original, TriedMutant};
 use crate::build::{Built, Changes, OwnSource};
-use crate::error::Result;
-use crate::evaluate::{Inputs, SolutionRunner, SweepPlan, sweep};
+use crate::error::{Error, Result};
+use crate::evaluate::SolutionRunner;
 use crate::mutate::{Dialect, Mutant, mutants_of, shared_source};
 use crate::run::WithArgument;
+use crate::sandbox::Concurrency;
 use crate::task::Limits;
+use crate::verdict::Verdict;
 
 const MOST_MUTANTS: usize = 300;
 /// A compiler slows down on larger functions, and two programs build on two cores.
@@ -146,11 +148,23 @@ impl<'a> Programs<'a, '_> {
 
     /// `None` if it fails a test with no mutant chosen.
     fn checked(&self, program: &SolutionRunner<'a>) -> Result<Option<Arc<Shared<'a>>>> {
-        let (unchanged, tests) = (choosing(program, 0), Vec::from_iter(self.search.tests));
-        let plan = SweepPlan::until_a_failure(Inputs::Given(&tests), &|| ());
-        let sweep = sweep(&unchanged, self.search.evaluator.pool, &plan)?;
-        let times = sweep.runs.iter().map(|run| run.cpu).collect();
-        Ok(sweep.find.is_none().then(|| Arc::new(Shared { unchanged, times })))
+        let (unchanged, MutationSearch { evaluator, tests, .. }) =
+            (choosing(program, 0), self.search);
+        let times = Mutex::new(self.original.times.clone());
+        let failure = evaluator.pool.find_first(&Vec::from_iter(0..tests.len()), |&test| {
+            let run = || unchanged.warm().judge(&tests[test].load()?, Concurrency::Shared);
+            match run() {
+                Ok(outcome) if outcome.verdict() == Verdict::AC => {
+                    let time = &mut times.lock().unwrap()[test];
+                    *time = outcome.facts.cpu.max(*time);
+                    None
+                }
+                Err(Error::Interrupted) => Some(Err(Error::Interrupted)),
+                _ => Some(Ok(())),
+            }
+        });
+        let times = times.into_inner().unwrap();
+        Ok(failure.transpose()?.is_none().then(|| Arc::new(Shared { unchanged, times })))
     }
 }
 
