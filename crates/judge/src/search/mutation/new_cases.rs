@@ -17,7 +17,7 @@ use crate::verdict::Verdict;
 
 const CASES_IN_A_ROUND: usize = 16;
 /// These are kept, for small inputs to show and strong ones to save.
-const FIRST_CASES: usize = 96;
+const FIRST_CASES: usize = 256;
 /// So are this many that each mutant fails. What a rare mutant fails, a rare bug often does too.
 const FAILURES: usize = 6;
 const KEPT_BYTES: usize = 16 << 20;
