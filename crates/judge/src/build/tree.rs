@@ -37,7 +37,7 @@ pub struct SourceTree {
     /// Where its files come from, at the furthest.
     pub reach: Reach,
     /// With these it is a mutant of the program that its files make.
-    pub changes: Option<Changes>,
+    pub changes: Option<Box<Changes>>,
 }
 
 /// What is changed in a program that is known to build.

@@ -1,5 +1,6 @@
 //! `judge mutate`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::slice::from_ref;
 
@@ -78,6 +79,7 @@ pub fn run(args: &MutateArgs) -> Result<Report> {
     let search = MutationSearch {
         evaluator: &evaluator,
         tests: &tests.tests,
+        originals: &originals,
         stress: stress.as_ref(),
         shrinker: shrinker.as_ref(),
         progress: &|total, unit| {
@@ -102,7 +104,10 @@ pub fn run(args: &MutateArgs) -> Result<Report> {
     if let Some(folder) = args.save.as_ref().filter(|_| saved.errors.is_empty()) {
         saved = add_tests(folder, "mutate", closing_tests(&search, &mutations));
     }
-    heading.notes.extend(mutations.iter().flat_map(|mutation| mutation.notes.clone()));
+    if args.save.is_some() && saved.tests.is_empty() && saved.errors.is_empty() {
+        heading.notes.push("no hole was proved, so no test was saved".to_owned());
+    }
+    heading.notes.extend(BTreeSet::from_iter(mutations.iter().flat_map(|it| it.notes.clone())));
     let results = MutationResults::new(&mutations, &tests);
     let work = Work::Mutate { seed: stress.as_ref().map(|it| it.seed), saved, results };
     Ok(Results { heading, work, tests: &tests, passed_over: &passed_over, solutions: entries }

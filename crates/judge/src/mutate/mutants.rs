@@ -52,10 +52,16 @@ struct Places<'a> {
     unset: HashSet<&'a str>,
 }
 
-/// At most `most` mutants of `source`, spread evenly over all that it has, in its order.
-pub fn mutants_of(dialect: &'static Dialect, source: &str, most: usize) -> Vec<Mutant> {
+/// At most `most` mutants of `source`, spread evenly over all that it has, in its order. `others`
+/// is the rest of its program.
+pub fn mutants_of(
+    dialect: &'static Dialect,
+    source: &str,
+    others: &str,
+    most: usize,
+) -> Vec<Mutant> {
     let Some(tree) = dialect.parse(source) else { return Vec::new() };
-    let first_uses = &uses_of_names(source);
+    let uses = &uses_of_names(source, others);
     let (mut places, mut found) = (Places::default(), Vec::new());
     let mut cursor = QueryCursor::new();
     let mut matches = cursor.matches(&dialect.query, tree.root_node(), source.as_bytes());
@@ -65,7 +71,7 @@ pub fn mutants_of(dialect: &'static Dialect, source: &str, most: usize) -> Vec<M
         let start = dialect.query.start_byte_for_pattern(one.pattern_index);
         match dialect.rules.iter().rposition(|(first, _)| *first <= start) {
             Some(rule) => found.push((rule, captures)),
-            None => places.add(dialect, source, first_uses, &captures),
+            None => places.add(dialect, source, uses, &captures),
         }
     }
     found.sort_by_key(|(rule, _)| *rule);
@@ -75,12 +81,11 @@ pub fn mutants_of(dialect: &'static Dialect, source: &str, most: usize) -> Vec<M
         let (rule, span) = (&dialect.rules[rule].1, trimmed(source, captures["it"].byte_range()));
         let is_inside = |outer: &Range<usize>| holds(outer, &span);
         if places.ignored.iter().chain(&claimed).any(is_inside)
-            || is_needed_statement(source, &captures, &places, first_uses)
+            || is_needed_statement(source, &captures, &places, uses)
         {
             continue;
         }
-        let is_known =
-            |name: &str| first_uses.get(name).is_some_and(|uses| uses.first < span.start);
+        let is_known = |name: &str| uses.get(name).is_some_and(|own| own.first < span.start);
         for replacement in replacements(rule, source, &span, &captures) {
             if replacement != source[span.clone()]
                 && (!rule.names || is_known(&replacement))
@@ -97,12 +102,15 @@ pub fn mutants_of(dialect: &'static Dialect, source: &str, most: usize) -> Vec<M
         claimed.extend(rule.claims.then_some(span));
     }
 
-    // The rules come in the order of their worth, which decides among those that cost a build.
-    let mut alone = 0;
-    mutants.retain(|mutant| {
-        alone += usize::from(!mutant.can_be_shared);
-        mutant.can_be_shared || alone <= dialect.most_built_alone()
-    });
+    // Among those that cost a build, the slips take turns.
+    let (mut mutants, alone): (Vec<_>, Vec<_>) =
+        mutants.into_iter().partition(|it| it.can_be_shared);
+    let turn =
+        |place: usize| alone[..place].iter().filter(|it| it.slip == alone[place].slip).count();
+    let mut places = Vec::from_iter(0..alone.len());
+    places.sort_by_cached_key(|&place| turn(place));
+    mutants
+        .extend(places.iter().take(dialect.most_built_alone()).map(|&place| alone[place].clone()));
     mutants.sort_by_key(|mutant| mutant.span.start);
     let (count, kept) = (mutants.len(), most.min(mutants.len()));
     let mut mutants: Vec<_> = (0..kept).map(|one| mutants[one * count / kept].clone()).collect();
@@ -196,9 +204,9 @@ struct Uses {
 }
 type NameUses<'a> = BTreeMap<&'a str, Uses>;
 
-fn uses_of_names(source: &str) -> NameUses<'_> {
+fn uses_of_names<'a>(source: &'a str, others: &'a str) -> NameUses<'a> {
     let mut uses = NameUses::new();
-    for (first, name) in names(source) {
+    for (first, name) in names(others).map(|(_, name)| (0, name)).chain(names(source)) {
         uses.entry(name).or_insert(Uses { first, count: 0 }).count += 1;
     }
     uses

@@ -7,7 +7,7 @@ fn changes(language: &str, source: &str) -> Vec<String> {
         let line = applied.lines().nth(mutant.line(source) - 1).unwrap();
         format!("{}: {}", mutant.slip, line.trim())
     };
-    mutants_of(Dialect::named(language).unwrap(), source, 1000).iter().map(change).collect()
+    mutants_of(Dialect::named(language).unwrap(), source, "", 1000).iter().map(change).collect()
 }
 
 #[track_caller]
@@ -33,7 +33,7 @@ const BODY: &str = "
 const SLIPS_IN_BODY: [&str; 10] = [
     "bound off by one: for (int i = 0; i <= n; i++)",
     "bound off by one: for (int i = 0; i < n - 1; i++)",
-    "wrong start value: for (int j = 0; j <= m; j++)",
+    "wrong start value: for (int j = 0; j <= m; j++) {",
     "dropped reset: ;",
     "swapped indices: if (a[j][i] > 0 && ok)",
     "swapped comparison: if (a[i][j] < 0 && ok)",
@@ -94,14 +94,14 @@ fn dead_code_input_and_first_values_are_left_alone() {
 #[test]
 fn a_long_source_keeps_mutants_from_its_start_to_its_end() {
     let source = "x = 5\n".repeat(100);
-    let mutants = mutants_of(Dialect::named("python").unwrap(), &source, 4);
+    let mutants = mutants_of(Dialect::named("python").unwrap(), &source, "", 4);
     assert_eq!(Vec::from_iter(mutants.iter().map(|it| it.line(&source))), [1, 26, 51, 76]);
 }
 
 #[test]
 fn a_shared_source_knows_the_lines_of_each_mutant() {
     let (dialect, source) = (Dialect::named("cpp").unwrap(), format!("int main() {{{BODY}}}"));
-    let mutants = mutants_of(dialect, &source, 1000);
+    let mutants = mutants_of(dialect, &source, "", 1000);
     let shared = shared_source(dialect, "a.cpp", &source, "", &mutants);
     let lines: Vec<_> = shared.changes.files[0].1.lines().collect();
     assert!(mutants.len() > 20);
@@ -110,4 +110,23 @@ fn a_shared_source_knows_the_lines_of_each_mutant() {
         assert!(own.matches("knight_mutant").count() == 1 && own.contains(&format!("== {number}")));
         assert!(own.contains(&mutant.replacement), "{own}");
     }
+}
+
+#[test]
+fn no_kind_of_slip_crowds_out_another_and_other_files_count_as_uses() {
+    let arrays: String = (0..12).map(|number| format!("int a{number}[100];\n")).collect();
+    let source = format!("#define int long long\n{arrays}int twice(int a) {{ return 2 * a; }}");
+    let slips = |others| {
+        let mutants = mutants_of(Dialect::named("cpp").unwrap(), &source, others, 1000);
+        Vec::from_iter(mutants.iter().map(|mutant| mutant.slip))
+    };
+    assert!(slips("").contains(&"32-bit type") && !slips("").contains(&"swapped operator"));
+    assert!(slips("twice(1)").contains(&"swapped operator"));
+}
+
+#[test]
+fn a_python_mutant_lacks_no_name_and_no_loop() {
+    let source = "from bisect import bisect_left\nwhile bisect_left(a, x):\n  break\n";
+    let wanted = ["bound off by one: while __import__('bisect').bisect_right(a, x):"];
+    expect("python", source, &wanted, &["dropped loop", "while bisect_right"]);
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::excerpt;
 use super::message::message;
-use crate::search::{Fate, Mutation, TriedMutant};
+use crate::search::{Fate, Mutation, Original, TriedMutant};
 use crate::task::TestSet;
 use crate::verdict::Verdict;
 
@@ -75,7 +75,7 @@ impl MutationResults {
         let (mut mutants, mut searches, mut files) = (Vec::new(), Vec::new(), Vec::new());
         for Mutation { original, mutants: own, cases, .. } in mutations {
             let solution = spelled(&original.source.path);
-            mutants.extend(own.iter().map(|mutant| MutantEntry::new(&solution, mutant, tests)));
+            mutants.extend(own.iter().map(|mutant| MutantEntry::new(original, mutant, tests)));
             let sources = original.solution.info.sources.iter();
             let mutated = sources.filter(|file| own.iter().any(|it| it.file.path == file.path));
             files.extend(mutated.map(|file| (spelled(&file.path), file.text.clone())));
@@ -129,33 +129,38 @@ impl MutationResults {
         )
     }
 
-    /// One for each reason why mutants had no verdict.
+    /// On solutions without mutants, and on mutants without a verdict.
     pub(super) fn remarks(&self) -> Vec<String> {
         let reasons: Vec<_> = self.mutants.iter().filter_map(|it| it.reason.as_ref()).collect();
         let remark = |first: &&String| {
             format!("{} got no verdict: {}", counted(reasons.len(), "mutant"), printable(first))
         };
-        reasons.first().map(remark).into_iter().collect()
+        let paths = self.searches.iter().map(|(path, _)| path);
+        let bare = paths.filter(|&path| self.mutants.iter().all(|it| it.solution != *path));
+        let bare = bare.map(|path| {
+            format!("{} has no place for a slip, so it measures nothing", printable(path))
+        });
+        bare.chain(reasons.first().map(remark)).collect()
     }
 }
 
 impl MutantEntry {
-    fn new(solution: &str, tried: &TriedMutant, tests: &TestSet) -> Self {
+    fn new(original: &Original, tried: &TriedMutant, tests: &TestSet) -> Self {
         let TriedMutant { file, mutant, fate, .. } = tried;
         let before = file.text[..mutant.span.start].rsplit('\n').next().unwrap_or_default();
         let after = file.text[mutant.span.end..].lines().next().unwrap_or_default();
-        let (original, replacement) = (&file.text[mutant.span.clone()], &mutant.replacement);
+        let (replaced, replacement) = (&file.text[mutant.span.clone()], &mutant.replacement);
         let entry = Self {
-            solution: solution.to_owned(),
+            solution: spelled(&original.source.path),
             file: spelled(&file.path),
             line: mutant.line(&file.text),
             column: before.chars().count() + 1,
             slip: mutant.slip,
             change: match replacement.as_str() {
-                ";" | "pass" => format!("`{}` is left out", in_short(original)),
-                _ => format!("`{}` becomes `{}`", in_short(original), in_short(replacement)),
+                ";" | "pass" => format!("`{}` is left out", in_short(replaced)),
+                _ => format!("`{}` becomes `{}`", in_short(replaced), in_short(replacement)),
             },
-            original: original.to_owned(),
+            original: replaced.to_owned(),
             replacement: replacement.clone(),
             outcome: MutantOutcome::Undecided,
             stopped: false,
@@ -177,8 +182,10 @@ impl MutantEntry {
                 let texts = [&hole.test().input, &hole.test().answer, &hole.outcome.output];
                 let [input, expected, actual] = texts.map(|text| excerpt::start(text));
                 let truncated = texts.iter().any(|text| text.len() > excerpt::MAX_BYTES);
+                let talks = original.solution.checker.comparison(hole.test()).is_none();
+                let rejecter = if talks { "interactor" } else { "checker" };
                 let reason = hole.outcome.check.reason.as_ref();
-                let message = reason.map(|it| message(it, &[], "checker")).unwrap_or_default();
+                let message = reason.map(|it| message(it, &[], rejecter)).unwrap_or_default();
                 Self {
                     outcome: MutantOutcome::Hole,
                     verdict: Some(hole.outcome.verdict()),

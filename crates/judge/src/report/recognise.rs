@@ -39,7 +39,7 @@ fn is_csv(start: &str) -> bool {
         .map(|(scores, remembered)| header(scores, remembered));
     sheet
         .headers()
-        .is_ok_and(|own| own == &MUTANTS_HEADER[..] || ours.iter().any(|header| own == header))
+        .is_ok_and(|own| *own == MUTANTS_HEADER[..] || ours.iter().any(|header| own == header))
         && sheet.records().all(|row| row.is_ok())
 }
 

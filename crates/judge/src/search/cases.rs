@@ -1,9 +1,11 @@
 //! Makes new tests: with the task's own parts, with the user's programs, or from the task's tests.
 
+use std::time::{Duration, Instant};
+
 use crate::error::{Error, Result, refuse};
 use crate::evaluate::{Evaluator, Generator, Reference, SolutionRunner};
 use crate::run::Trust;
-use crate::sandbox::Concurrency;
+use crate::sandbox::{Concurrency, IsNeedless};
 use crate::shrink::{Answers, Editor, RightSolutions};
 use crate::task::{CaseMaker, CheckerSource, Task, Test};
 use crate::verdict::Verdict;
@@ -11,6 +13,8 @@ use crate::verdict::Verdict;
 const NEEDS_GENERATOR: &str = "this problem needs --generator FILE: a program that prints an input for the seed in its first argument";
 /// After this many edits in a row that give no test, the tests cannot be edited.
 const MOST_FRUITLESS_EDITS: u64 = 40;
+/// An edit may break a promise that no validator checks, and so keep the reference from ending.
+const TIME_FOR_AN_EDIT: Duration = Duration::from_secs(2);
 
 pub struct Cases<'a> {
     task: &'a Task,
@@ -107,7 +111,8 @@ impl<'a> Cases<'a> {
             else {
                 continue;
             };
-            let answered = self.answered(Test { name: format!("edit-{seed}"), ..test });
+            let (test, started) = (Test { name: format!("edit-{seed}"), ..test }, Instant::now());
+            let answered = self.answered_unless(test, &|| started.elapsed() > TIME_FOR_AN_EDIT);
             match answered
                 .and_then(|test| Ok(solution.checker.accepts_answer(&test)?.then_some(test)))
             {
@@ -142,8 +147,12 @@ impl<'a> Cases<'a> {
     }
 
     pub fn answered(&self, test: Test) -> Result<Test> {
+        self.answered_unless(test, &|| false)
+    }
+
+    fn answered_unless(&self, test: Test, is_needless: IsNeedless) -> Result<Test> {
         match self.reference() {
-            Some(reference) => reference.answered(test, &|| false),
+            Some(reference) => reference.answered(test, is_needless),
             None => Ok(test),
         }
     }

@@ -36,7 +36,7 @@ impl<'a> Shrinker<'a> {
     /// The smallest valid test found from `test`, with the same settings, that meets `goal`. With
     /// it comes a fresh run of each solution on it.
     pub fn shrink(&self, test: &Test, goal: &Goal) -> Option<(Test, Vec<Outcome>)> {
-        self.shrink_within(test, goal, usize::MAX)
+        self.shrink_within(test, goal, None)
     }
 
     /// The same, after trying at most so many `candidates`.
@@ -44,7 +44,7 @@ impl<'a> Shrinker<'a> {
         &self,
         test: &Test,
         goal: &Goal,
-        candidates: usize,
+        candidates: Option<usize>,
     ) -> Option<(Test, Vec<Outcome>)> {
         let generator = self.generator.zip(test.seed);
         let may_edit = self.validators.are_all_here();
@@ -63,7 +63,9 @@ impl<'a> Shrinker<'a> {
             .collect();
         search_again_if_withdrawn(&trusts, |is_withdrawn| {
             let mut search = Search::new(self, reference, test, goal, is_withdrawn);
-            search.candidates_left = candidates;
+            if let Some(candidates) = candidates {
+                search.stop_after(candidates);
+            }
             if let Some(steps) = &self.task.own_steps {
                 steps.shrink(&test.input, &mut |inputs| search.adopt_first_input(inputs));
             } else {

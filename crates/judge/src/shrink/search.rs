@@ -18,6 +18,7 @@ use crate::verdict::Verdict;
 const BUDGET: Duration = Duration::from_secs(4);
 /// For as long as the input is larger than [`LARGE_BYTES`].
 const BUDGET_WHILE_LARGE: Duration = Duration::from_secs(8);
+const BUDGET_WHEN_COUNTED: Duration = Duration::from_secs(30);
 const LARGE_BYTES: usize = 4 << 10;
 /// For each job. The first batch has one, since an early candidate is often adopted.
 const MOST_IN_A_BATCH: usize = 32;
@@ -43,7 +44,7 @@ pub struct Search<'a> {
     /// Its candidates do not come from a generator, and a validator may overlook something.
     pub needs_witnesses: bool,
     /// Counted as if one job judged them.
-    pub candidates_left: usize,
+    candidates_left: usize,
     pub best: Option<(Test, Vec<Outcome>)>,
 }
 
@@ -73,6 +74,14 @@ impl<'a> Search<'a> {
             needs_witnesses,
             candidates_left: usize::MAX,
             best,
+        }
+    }
+
+    /// Has a count end the search and not the clock, as far as the input's size allows.
+    pub fn stop_after(&mut self, candidates: usize) {
+        self.candidates_left = candidates;
+        if !self.is_large() {
+            self.deadline = self.started + BUDGET_WHEN_COUNTED;
         }
     }
 

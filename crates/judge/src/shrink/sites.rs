@@ -13,6 +13,7 @@ use crate::task::{Draw, Settings, Test};
 /// How many values a new set has for each site. Later draws are the generator's own.
 pub const PLANNED_DRAWS: usize = 48;
 const MOST_SKEWED_DRAWS: usize = 1 << 17;
+const WIDE: u64 = 999_998;
 const MOST_SITES: usize = 64;
 /// The largest value of a draw that stands for a fraction.
 const FRACTION: u64 = (1 << 53) - 1;
@@ -68,34 +69,65 @@ pub fn new_values(dice: &mut Dice, most: u64, count: usize) -> Vec<u64> {
     (0..count).map(|_| value()).collect()
 }
 
+/// Whether draws up to `most` hardly ever repeat. Raw bits are mostly narrowed by `%`.
+fn is_wide(most: u64) -> bool {
+    let is_raw =
+        most >= (1 << 30) && most != FRACTION && (most | 3).wrapping_add(1).count_ones() <= 1;
+    most >= WIDE && !is_raw
+}
+
+/// Moves each of `values` that is `used` to a free place nearby.
+fn make_distinct(values: &mut [u64], most: u64, used: &mut BTreeSet<u64>, dice: &mut Dice) {
+    for value in values {
+        let (own, mut reach) = (*value, 1);
+        while !used.insert(*value) {
+            reach = most.min(2 * reach);
+            *value =
+                dice.random_range(own.saturating_sub(reach)..=most.min(own.saturating_add(reach)));
+        }
+    }
+}
+
 /// Makes the inputs that a generator can print but seldom does: tiny, full, extreme or repetitive.
 pub struct SkewedDraws<'a> {
     generator: &'a Generator<'a>,
     sites: Vec<Site>,
     /// For each site.
     planned: usize,
+    may_repeat_wide_values: bool,
 }
 
 impl<'a> SkewedDraws<'a> {
-    pub fn of(generator: &'a Generator, seed: u64) -> Option<Self> {
+    /// Unless inputs `are_validated`, values from a wide range do not repeat: a generator may count
+    /// on that.
+    pub fn of(generator: &'a Generator, seed: u64, are_validated: bool) -> Option<Self> {
         let replay = |plan: &[Draw]| generator.replay(seed, plan, &|| false);
         let recording = replay(&[]).filter(|it| !it.repeats_itself())?;
         let sites = sites_of(&recording, replay);
         let planned = (2 * recording.draws.len()).min(MOST_SKEWED_DRAWS / sites.len().max(1));
-        Some(Self { generator, sites, planned: planned.max(PLANNED_DRAWS) })
+        Some(Self {
+            generator,
+            sites,
+            planned: planned.max(PLANNED_DRAWS),
+            may_repeat_wide_values: are_validated,
+        })
     }
 
     /// Without an answer. `None` if the generator fails on these draws.
     pub fn test(&self, seed: u64, settings: &Arc<Settings>) -> Option<Test> {
         let (dice, mut plan) = (&mut Dice::seed_from_u64(seed), Vec::new());
         let size = dice.random_range(0..8);
+        let mut used = BTreeSet::new();
         for &Site { id: site, most, is_count } in &self.sites {
-            let values = match (is_count, size) {
+            let mut values = match (is_count, size) {
                 (true, 0..=3) => new_counts(dice, most, 2 << size),
                 (true, 4) => vec![most; PLANNED_DRAWS],
                 (true, _) if dice.random_ratio(2, 3) => continue,
                 _ => new_values(dice, most, self.planned),
             };
+            if !is_count && !self.may_repeat_wide_values && is_wide(most) {
+                make_distinct(&mut values, most, &mut used, dice);
+            }
             plan.extend(values.into_iter().map(|value| Draw { site, value, most }));
         }
         let input = self.generator.replay(seed, &plan, &|| false)?.input;

@@ -77,8 +77,9 @@ fn finds_and_closes_holes(name: &str, source: &str, change: &str) {
     let run = dir.judge(&format!("mutate p {name} {SEARCH} --time-limit 0.5 --save new --json -"));
     let report = run.expect(1, &format!("{name}:")).json();
     let hole = with_outcome(&report, "hole").into_iter().find(|hole| hole["change"] == change);
-    let input = hole.unwrap_or_else(|| panic!("{change} in {report:#}"))["input"].as_str().unwrap();
-    assert!(input.split_whitespace().count() <= 3, "{input}");
+    let input =
+        hole.unwrap_or_else(|| panic!("{change} in {}", run.err))["input"].as_str().unwrap();
+    assert!(input.split_whitespace().count() <= 4, "{input}");
     assert!((1..=20).contains(&report["added_tests"].as_array().unwrap().len()));
 
     for (number, mutant) in mutants(&report).iter().enumerate() {
@@ -86,7 +87,7 @@ fn finds_and_closes_holes(name: &str, source: &str, change: &str) {
     }
     let [old, new] = ["p", "new"]
         .map(|tests| dir.solutions(&format!("test {tests} own --time-limit 0.5 --no-shrink")));
-    assert!(old.len() >= 8 && old.len() == mutants(&report).len());
+    assert!(old.len() >= 6 && old.len() == mutants(&report).len());
     for ((mutant, old), new) in mutants(&report).iter().zip(old).zip(new) {
         assert_eq!(mutant["outcome"] == "caught", old["verdict"] != "AC", "{mutant}");
         assert!(old["verdict"] != "CE" && (mutant["outcome"] != "hole" || new["verdict"] != "AC"));
@@ -146,9 +147,12 @@ fn a_mutant_that_is_never_shown_wrong_is_no_hole() {
     dir.write("p/submissions/accepted/a.c", c_printing("n <= 0 ? 0 : n"));
     dir.write("p/submissions/accepted/a.rs", "");
     dir.write("p/input_validators/v.py", "exit(43 if input() == '1' else 42)");
-    dir.write("make.py", "import sys; print(int(sys.argv[1]) % 3 + 1)");
-    let run = dir.judge("mutate p --generator make.py --seed 0 --cases 6 --json -");
-    let report = run.expect(0, "an invalid new input was left out").json();
+    dir.write("make.py", "import random; print(random.randint(1, 10**5))");
+    dir.write("invalid.py", "print(1)")
+        .judge("mutate p --generator invalid.py --cases 2")
+        .expect(2, "invalid input");
+    let run = dir.judge("mutate p --generator make.py --seed 0 --cases 40 --json -");
+    let report = run.expect(0, "invalid new inputs were left out").json();
     let undecided = with_outcome(&report, "undecided");
     assert!(undecided.iter().any(|it| it["change"] == "`<=` becomes `<`"));
     assert!(undecided.iter().any(|it| it["change"] == "`0` becomes `1`"));
@@ -177,4 +181,26 @@ fn a_call_that_can_measure_nothing_says_why() {
     dir.judge("mutate p wrong.py").expect(2, "cannot be mutated unless it passes");
     dir.judge("mutate p a.py --save new").expect(2, "give --generator FILE");
     dir.judge("mutate p a.py").expect(0, "no hole can be proved");
+}
+
+#[test]
+fn an_input_on_which_right_solutions_disagree_proves_nothing() {
+    need!("python");
+    let dir = largest();
+    dir.write("a.py", IN_PYTHON.replace("a[0], 1", "0, 0")).write("b.py", IN_PYTHON);
+    let run = dir.judge(&format!("mutate p a.py b.py {SEARCH} --no-shrink --save new"));
+    run.expect(1, "the right solutions disagree: b.py gets WA");
+    dir.judge("test new a.py b.py").expect(0, "2 AC");
+}
+
+#[test]
+fn without_a_validator_values_that_never_repeat_are_not_made_to() {
+    need!("python");
+    let dir = Workdir::new();
+    dir.write("make.py", "from random import *; print(randint(1, 10**18), randint(1, 10**18))");
+    dir.write("a.py", "a, b = map(int, input().split())\nprint(a < b)")
+        .write_test("p/1", "1 2\n", "True\n");
+    let report =
+        dir.judge("mutate p a.py --generator make.py --seed 1 --cases 100 --json -").json();
+    assert_eq!(with_outcome(&report, "undecided")[0]["change"], "`<` becomes `<=`");
 }

@@ -46,7 +46,8 @@ pub fn closing_tests(
 
     let sizes: Vec<_> = cases.iter().map(|case| case.test.input.len()).collect();
     // Few are chosen, so only those are checked.
-    let (new, mut sound) = (NewCases::new(stress, open[0].0.original), BTreeSet::new());
+    let (new, mut sound) =
+        (NewCases::new(stress, open[0].0.original, search.originals), BTreeSet::new());
     // A thin set lacks more than its holes show.
     let count = (TESTS_FOR_A_HOLE * holes).max(MOST_TESTS.saturating_sub(search.tests.len()));
     loop {

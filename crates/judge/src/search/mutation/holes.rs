@@ -17,8 +17,8 @@ const FRESH_RUNS: usize = 2;
 /// For running stopped mutants up to the real limit, which one of them always is.
 const TIME_FOR_STOPPED: Duration = Duration::from_secs(4);
 /// Shrinking is bounded by counts and not by time, so that it repeats. The holes share the first.
-const CANDIDATES: usize = 4000;
-const CANDIDATES_FOR_ONE: [usize; 2] = [250, 1000];
+const CANDIDATES: usize = 3000;
+const CANDIDATES_FOR_ONE: [usize; 2] = [200, 500];
 /// An input that was shrunk to this for one hole will do for another. So will any, once those are spent.
 const FEW_ITEMS: usize = 12;
 
@@ -162,10 +162,10 @@ fn shrink_all(
             let solutions = &[mutant.solution.for_smaller_inputs(&found.outcome)];
             let is_wanted = &|verdict| !matches!(verdict, Verdict::AC | Verdict::TLE);
             let smaller =
-                shrinker.shrink_within(found.test(), &Goal { solutions, is_wanted }, effort);
+                shrinker.shrink_within(found.test(), &Goal { solutions, is_wanted }, Some(effort));
             shrunk.extend(match smaller {
-                Some((test, _)) => new.passed(test)?,
-                None => Some(found.case.clone()),
+                Some((test, _)) if new.is_sound(&test)? => new.passed(test)?,
+                _ => Some(found.case.clone()),
             });
             shrunk.sort_by_cached_key(|case| items(&case.test.input));
             best = first_hole(mutant, shrunk.iter().filter(|it| items(&it.test.input) <= own_size));

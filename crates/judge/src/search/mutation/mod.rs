@@ -31,6 +31,8 @@ pub type Progress<'a> = &'a (dyn Fn(Option<usize>, &str) -> Box<dyn Fn() + Sync>
 pub struct MutationSearch<'a, 'b> {
     pub evaluator: &'a Evaluator<'a>,
     pub tests: &'b [StoredTest],
+    /// A new input counts only if they all agree on it.
+    pub originals: &'a [Original<'a>],
     /// Without it, nothing makes new inputs.
     pub stress: Option<&'b StressSearch<'a>>,
     pub shrinker: Option<&'b Shrinker<'b>>,
@@ -96,7 +98,7 @@ impl<'a> MutationSearch<'a, '_> {
         let (cases, notes, spare) = search_again_if_withdrawn(&trusts, |_| {
             given::run_tests(self, original, &mut mutants, earlier)?;
             let Some(stress) = self.stress else { return Ok(Default::default()) };
-            let mut new = NewCases::new(stress, original);
+            let mut new = NewCases::new(stress, original, self.originals);
             let finds = new.try_survivors(&mut mutants, self.progress)?;
             holes::prove(&programs, &new, &mut mutants, finds)?;
             Result::Ok((new.count, new.notes(), new.kept))
@@ -110,7 +112,7 @@ impl Fate {
     /// An error in one mutant's run is that mutant's end only. Its output may upset a checker.
     fn or_not_judged(result: Result<Self>) -> Result<Self> {
         match result {
-            Err(Error::Interrupted) => Err(Error::Interrupted),
+            Err(error @ (Error::Interrupted | Error::BadCall(_))) => Err(error),
             result => Ok(result.unwrap_or_else(Self::NotJudged)),
         }
     }

@@ -8,7 +8,7 @@ use knight_gen::support::terminal::{printable, shown};
 
 use super::trial::Case;
 use super::{Fate, Original, Progress, TriedMutant};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::sandbox::{Concurrency, IsNeedless};
 use crate::search::StressSearch;
 use crate::shrink::SkewedDraws;
@@ -25,6 +25,7 @@ const KEPT_BYTES: usize = 16 << 20;
 pub struct NewCases<'a, 'b> {
     pub stress: &'b StressSearch<'a>,
     original: &'b Original<'b>,
+    all_originals: &'b [Original<'b>],
     pub count: usize,
     pub kept: Vec<Case>,
     /// Why a case was left out: for each kind of reason, the words that sort first.
@@ -35,8 +36,19 @@ pub struct NewCases<'a, 'b> {
 pub type Find = (usize, Case, Verdict);
 
 impl<'a, 'b> NewCases<'a, 'b> {
-    pub fn new(stress: &'b StressSearch<'a>, original: &'b Original<'b>) -> Self {
-        Self { stress, original, count: 0, kept: Vec::new(), left_out: Mutex::default() }
+    pub fn new(
+        stress: &'b StressSearch<'a>,
+        original: &'b Original<'b>,
+        all_originals: &'b [Original<'b>],
+    ) -> Self {
+        Self {
+            stress,
+            original,
+            all_originals,
+            count: 0,
+            kept: Vec::new(),
+            left_out: Mutex::default(),
+        }
     }
 
     pub fn notes(&self) -> Vec<String> {
@@ -57,7 +69,9 @@ impl<'a, 'b> NewCases<'a, 'b> {
             (0..mutants.len()).filter(|&it| matches!(mutants[it].fate, Fate::Undecided));
         let mut alive: Vec<_> = undecided.map(|one| (one, 0)).collect();
         let generator = cases.generator().filter(|_| !alive.is_empty());
-        let skewed = generator.and_then(|generator| SkewedDraws::of(generator, *seed));
+        let skewed = generator.and_then(|generator| {
+            SkewedDraws::of(generator, *seed, evaluator.validators.are_all_here())
+        });
         let (mut finds, most) = (Vec::new(), max_cases.unwrap_or(usize::MAX));
         while self.count < most
             && (self.count == 0 || !is_late())
@@ -160,23 +174,38 @@ impl<'a, 'b> NewCases<'a, 'b> {
             // A warm run lacks the time that it takes to start.
             return Ok(Some(Case { test: Arc::new(test), time: outcome.facts.cpu.max(least) }));
         }
-        let verdict = solution.confirmed(&test, outcome, Concurrency::Shared)?.verdict();
-        if !matches!(verdict, Verdict::AC | Verdict::TLE) && self.is_sound(&test)? {
-            let (path, name) = (shown(&self.original.source.path), printable(&test.name));
-            let note = format!(
-                "{path} itself gets {verdict} on the new input {name}, which was left out; `judge stress` looks into that"
-            );
-            self.leave_out("wrong", note);
+        if outcome.verdict() != Verdict::TLE {
+            // That says why, where it is news.
+            self.is_sound(&test)?;
         }
         Ok(None)
     }
 
+    /// Whether `test` is valid, and all that is known to be right agrees with its answer.
     pub fn is_sound(&self, test: &Test) -> Result<bool> {
-        if let Some(fault) = self.stress.evaluator.validators.fault(test)? {
-            self.leave_out("invalid", format!("an invalid new input was left out. {fault}"));
+        let StressSearch { evaluator, cases, .. } = self.stress;
+        if let Some(fault) = evaluator.validators.fault(test)? {
+            if test.seed.is_some() && test.planned_draws.is_empty() {
+                refuse!("the generator made an invalid input. {fault}");
+            }
+            self.leave_out("invalid", format!("invalid new inputs were left out. {fault}"));
             return Ok(false);
         }
-        self.stress.cases.is_answered_rightly(test, &self.original.solution)
+        if !cases.is_answered_rightly(test, &self.original.solution)? {
+            return Ok(false);
+        }
+        for Original { source, solution, .. } in self.all_originals {
+            let outcome = solution.warm().judge(test, Concurrency::Shared)?;
+            if let verdict @ (Verdict::WA | Verdict::RE) = outcome.verdict() {
+                let (path, name) = (shown(&source.path), printable(&test.name));
+                let note = format!(
+                    "the right solutions disagree: {path} gets {verdict} on the new input {name}. Such inputs were left out; `judge stress` shows one"
+                );
+                self.leave_out("wrong", note);
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn leave_out(&self, kind: &'static str, note: String) {

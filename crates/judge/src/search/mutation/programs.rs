@@ -46,8 +46,11 @@ impl<'a> Programs<'a, '_> {
         let (mut groups, mut alone) = (Vec::new(), Vec::new());
         for file in files.iter() {
             let share = (MOST_MUTANTS * file.text.len()).div_ceil(bytes.max(1));
-            let (shared, others): (Vec<_>, Vec<_>) =
-                mutants_of(dialect, &file.text, share).into_iter().partition(|it| it.can_be_shared);
+            let rest = files.iter().filter(|other| other.name != file.name);
+            let rest: String = rest.flat_map(|other| [&other.text, "\n"]).collect();
+            let (shared, others): (Vec<_>, Vec<_>) = mutants_of(dialect, &file.text, &rest, share)
+                .into_iter()
+                .partition(|it| it.can_be_shared);
             let size = shared.len().div_ceil(shared.len().div_ceil(MOST_IN_A_PROGRAM).max(1));
             groups.extend(shared.chunks(size.max(1)).map(|group| (file, group.to_vec())));
             alone.extend(others.into_iter().map(|mutant| (file, vec![mutant])));
@@ -77,7 +80,7 @@ impl<'a> Programs<'a, '_> {
     fn prepare(&self, changes: Changes) -> Result<Built<SolutionRunner<'a>>> {
         let Original { source, solution, .. } = self.original;
         let mut source = (*source).clone();
-        source.changes = Some(Changes { fallback: solution.info.note.clone(), ..changes });
+        source.changes = Some(Changes { fallback: solution.info.note.clone(), ..changes }.into());
         self.search.evaluator.prepare(&source)
     }
 
