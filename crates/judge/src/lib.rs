@@ -5,6 +5,7 @@ compile_error!("judge needs a Unix system; on Windows, use WSL");
 
 pub mod build;
 mod checktestdata;
+mod class;
 pub mod cli;
 mod compare;
 pub mod error;

@@ -21,7 +21,7 @@ use crate::shell::{release_binaries, run};
 
 type Group = fn(&Setup) -> Result<()>;
 
-const GROUPS: [(&str, Group); 14] = [
+const GROUPS: [(&str, Group); 15] = [
     ("solver", solver::measure),
     ("moves", solve::moves),
     ("start", solve::start_up),
@@ -35,6 +35,7 @@ const GROUPS: [(&str, Group); 14] = [
     ("runtimes", judge::runtimes),
     ("mutate", mutate::measure),
     ("class", class::measure),
+    ("grade", scale::grade),
     ("scale", scale::measure),
 ];
 

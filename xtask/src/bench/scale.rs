@@ -44,10 +44,45 @@ pub fn measure(setup: &Setup) -> Result<()> {
         )
     };
     setup.peak_kib(&judge(50), Stdio::null())?;
-    tenfold(setup, "500 solutions with all four reports", &judge(500), &judge(50))
+    tenfold(setup, "500 solutions with all four reports", &judge(500), &judge(50)).map(drop)
 }
 
-fn tenfold(setup: &Setup, work: &str, large: &str, small: &str) -> Result<()> {
+/// Each student has a program of their own, and a third of those are wrong.
+pub fn grade(setup: &Setup) -> Result<()> {
+    if !is_installed("time") {
+        return Ok(());
+    }
+    let right = fs::read_to_string(setup.path("bfs.c"))?;
+    for (count, index) in
+        [30, 300].into_iter().flat_map(|count| (0..count).map(move |it| (count, it)))
+    {
+        let folder =
+            setup.path(format!("hand-ins-{count}/Student {index}_{index}_assignsubmission_file"));
+        let source = if index % 3 == 2 { right.replace("< level", "< 99") } else { right.clone() };
+        fs::create_dir_all(&folder)?;
+        fs::write(
+            folder.join("main.c"),
+            source.replace("total", &format!("total_{count}_{index}")),
+        )?;
+    }
+    let grade = |count| format!("judge grade gather hand-ins-{count} --out marks-{count}");
+    let [large, small] =
+        tenfold(setup, "`judge grade`, 300 students, 100 tests", &grade(300), &grade(30))?;
+    for (count, first) in [(300, large), (30, small)] {
+        let [again] = in_turn(3, [&|| setup.run(&grade(count))])?;
+        row(
+            &format!("{count} students again, unchanged"),
+            again,
+            "the first time",
+            first,
+            Target::Within(0.05),
+        );
+    }
+    Ok(())
+}
+
+/// Returns both times.
+fn tenfold(setup: &Setup, work: &str, large: &str, small: &str) -> Result<[Duration; 2]> {
     let peaks = [Cell::new(0.0), Cell::new(0.0)];
     let measure =
         |line: &str, peak: &Cell<f64>| setup.peak_kib(line, Stdio::null()).map(|kib| peak.set(kib));
@@ -62,5 +97,5 @@ fn tenfold(setup: &Setup, work: &str, large: &str, small: &str) -> Result<()> {
         peaks[0] / peaks[1],
         Target::Within(12.0),
     );
-    Ok(())
+    Ok([large, small])
 }

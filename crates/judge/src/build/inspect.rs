@@ -38,6 +38,14 @@ fn includes_and_rests(source: &str) -> impl Iterator<Item = (&str, &str)> {
     std::iter::from_fn(next)
 }
 
+/// The files that `source` includes by a name in quotes.
+pub fn quoted_includes(source: &str) -> impl Iterator<Item = &str> {
+    source.lines().filter_map(|line| {
+        let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
+        Some(rest.trim_start().strip_prefix('"')?.split_once('"')?.0)
+    })
+}
+
 /// Whether a Java or Kotlin source may keep objects with no hash code of their own in a hash table.
 /// Their order there repeats from one new JVM to the next, but not within one.
 pub fn hashes_by_identity(source: &str) -> bool {

@@ -17,7 +17,7 @@ const FILE: &str = "memo.json";
 /// Marks what this process has stored.
 static STAMP: LazyLock<u64> = LazyLock::new(rand::random);
 /// Another build of the judge may judge differently.
-static JUDGE: LazyLock<String> = LazyLock::new(|| {
+pub static JUDGE: LazyLock<String> = LazyLock::new(|| {
     let file = std::env::current_exe().and_then(fs::metadata);
     format!("{:?}", file.and_then(|file| Ok((file.len(), file.modified()?))).map_err(|_| *STAMP))
 });

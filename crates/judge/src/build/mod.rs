@@ -44,7 +44,9 @@ use staged::Staged;
 pub use template::Values;
 use template::mentions;
 use toolchain::Toolchain;
-pub use tree::{Changes, MadeFor, Reach, SourceTree, is_called, is_leftover};
+pub use tree::{
+    BUILD_FOLDERS, Changes, MAX_SOURCE_MIB, MadeFor, Reach, SourceTree, is_called, is_leftover,
+};
 pub use warm::WarmForm;
 
 use crate::error::{Error, Result};

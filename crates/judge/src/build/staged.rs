@@ -99,10 +99,26 @@ impl Staged {
                 staged.add(file, included, language, languages)?;
             }
         }
+        if language.includes.is_some() {
+            staged.drop_included_sources();
+        }
         if let Some(changes) = &tree.changes {
             staged.apply(changes);
         }
         Ok(staged)
+    }
+
+    /// Built by itself too, such a source would define everything twice.
+    fn drop_included_sources(&mut self) {
+        let texts: Vec<_> =
+            self.files.iter().map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect();
+        let included: Vec<_> =
+            texts.iter().flat_map(|text| inspect::quoted_includes(text)).collect();
+        let is_included = |source: &str| {
+            included.iter().any(|it| Path::new(it).file_name() == Path::new(source).file_name())
+        };
+        let main = self.main().to_owned();
+        self.sources.retain(|source| *source == main || !is_included(source));
     }
 
     fn apply(&mut self, changes: &Changes) {
@@ -226,7 +242,12 @@ impl Staged {
             return Some(class.clone());
         }
         if !self.main().ends_with(".kt") {
-            return java::main_class(&self.texts().collect::<Vec<_>>(), &self.own_name);
+            let is_stated =
+                |(name, _): &(&str, _)| self.entry_point.is_some() && self.main().ends_with(name);
+            let stated: Vec<_> =
+                self.named_texts().filter(is_stated).map(|(_, text)| text).collect();
+            let of_all = || java::main_class(&self.texts().collect::<Vec<_>>(), &self.own_name);
+            return java::main_class(&stated, &self.own_name).or_else(of_all);
         }
         let mut sources: Vec<_> = self.named_texts().collect();
         sources.sort_by_key(|(name, _)| !self.main().ends_with(name));

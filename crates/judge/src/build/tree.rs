@@ -10,10 +10,15 @@ use anyhow::Result;
 use knight_gen::package::Constants;
 use knight_gen::support::files::{cleaned, decoded, read};
 
+use super::cache;
 use super::includes::is_header;
+use super::java;
 use super::language::{EXECUTABLE, Language, Languages, SCRIPTS};
 
 pub const MAX_SOURCE_MIB: u64 = 1;
+/// What these hold comes from tools.
+pub const BUILD_FOLDERS: [&str; 6] =
+    ["target", "node_modules", "__pycache__", "CMakeFiles", "site-packages", "venv"];
 const MAX_OTHER_FILE_MIB: u64 = 256;
 
 #[derive(Clone, Debug, Default)]
@@ -107,6 +112,16 @@ impl SourceFile {
         }
     }
 
+    /// Java insists on that, and an upload may have changed the name.
+    fn name_after_public_class(&mut self) {
+        if self.name.extension() == Some("java".as_ref())
+            && let Ok(bytes) = self.read()
+            && let Some(class) = java::public_class(&decoded(&cleaned(&bytes)).0)
+        {
+            self.name.set_file_name(class + ".java");
+        }
+    }
+
     fn size(&self) -> u64 {
         match &self.contents {
             Contents::OnDisk(path) => path.metadata().map_or(0, |metadata| metadata.len()),
@@ -135,6 +150,21 @@ impl SourceTree {
         Self::new(name.as_ref(), Some(main), Vec::new())
     }
 
+    /// A program in `language` that starts from the first of `files`. Their names lie below `root`.
+    pub fn of_files(root: &Path, language: &Language, files: Vec<(PathBuf, Vec<u8>)>) -> Self {
+        let in_memory = |(name, bytes)| SourceFile { name, contents: Contents::InMemory(bytes) };
+        let mut files: Vec<_> = files.into_iter().map(in_memory).collect();
+        let tree = match &mut files[..] {
+            [only] => Self::new(&root.join(&only.name), files.pop(), Vec::new()),
+            all => {
+                all.iter_mut().for_each(SourceFile::name_after_public_class);
+                let entry_point = all.first().map(|file| file.name.display().to_string());
+                Self { entry_point, ..Self::new(root, None, files) }
+            }
+        };
+        Self { stated_language: Some(language.key.clone()), ..tree }
+    }
+
     /// A file with the headers beside it, as a generator that includes `testlib.h` needs.
     pub fn with_headers(path: &Path) -> Result<Self> {
         let folder = std::path::absolute(path)?.with_file_name("");
@@ -161,6 +191,18 @@ impl SourceTree {
         Self { constants, ..self }
     }
 
+    /// The same only for the same files, with the same additions and limit.
+    pub fn digest(&self) -> Result<String> {
+        let mut parts = vec![format!("{:?}", (&self.constants, self.code_limit_kib)).into_bytes()];
+        for file in self.all_files() {
+            parts.extend([file.name.as_os_str().as_encoded_bytes().to_vec(), file.read()?]);
+        }
+        for (language, files) in self.included.iter() {
+            parts.push(format!("{language} {}", files.digest()?).into());
+        }
+        Ok(cache::key(parts.iter().map(Vec::as_slice)))
+    }
+
     fn all_files(&self) -> impl Iterator<Item = &SourceFile> {
         self.main.iter().chain(&self.files)
     }
@@ -185,6 +227,9 @@ impl SourceTree {
     /// The real folder that its files lie in.
     pub(super) fn folder_on_disk(&self) -> Option<PathBuf> {
         match self.main.as_ref().map(|main| &main.contents) {
+            None if self.files.iter().all(|it| matches!(it.contents, Contents::InMemory(_))) => {
+                None
+            }
             None => self.path.canonicalize().ok(),
             Some(Contents::OnDisk(path)) => Some(path.canonicalize().ok()?.parent()?.to_owned()),
             Some(Contents::InMemory(_)) => None,

@@ -21,7 +21,7 @@ pub struct Cli {
 
 const EXAMPLES: &str = "Examples:
   judge test samples/ solution.cpp
-  judge test gather class/ --html report.html
+  judge grade gather download.zip --out marks/
   judge stress moves Main.java
   judge verify my-package/
 
@@ -31,7 +31,7 @@ Exit codes: 0 accepted, 1 rejected, 2 a wrong call or input, 3 the judge itself 
 pub enum Command {
     /// Judge solutions on a set of tests
     #[command(
-        after_help = "Examples:\n  judge test gather solution.cpp\n  judge test gather class/ --csv marks.csv\n  judge test samples/ a.py --tolerance 1e-6 --debug"
+        after_help = "Examples:\n  judge test gather solution.cpp\n  judge test gather solutions/ --html report.html\n  judge test samples/ a.py --tolerance 1e-6 --debug"
     )]
     Test(TestArgs),
     /// Look for a failing input among thousands of new ones
@@ -45,6 +45,11 @@ pub enum Command {
     /// Make a folder for each problem that the Competitive Companion extension sends
     #[command(after_help = "Example:\n  judge receive --out round-912 --once")]
     Receive(ReceiveArgs),
+    /// Mark a class, and write feedback for each student
+    #[command(
+        after_help = "Examples:\n  judge grade tests/ download.zip --out marks/\n  judge grade my-package/ download.zip --out marks/ --roster grades.csv"
+    )]
+    Grade(GradeArgs),
     /// Add tests that catch the wrong solutions which a set lets through
     #[command(after_help = "Example:\n  judge harden gather submissions/ --tests tests/")]
     Harden(HardenArgs),
@@ -144,6 +149,36 @@ pub struct ReceiveArgs {
 }
 
 #[derive(Args)]
+pub struct GradeArgs {
+    #[arg(help = problem_help())]
+    pub problem: PathBuf,
+    /// A zip or folder from Moodle, Canvas or GitHub Classroom, or with a folder or file for each student
+    #[arg(value_name = "HAND-INS")]
+    pub hand_ins: PathBuf,
+    /// The folder for marks and feedback; grading into it again runs only what changed
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// A folder of tests, all secret [default: the problem's own]
+    #[arg(long, value_name = "DIR")]
+    pub tests: Option<PathBuf>,
+    /// The course's list of students, as CSV; it comes back with the marks
+    #[arg(long, value_name = "FILE")]
+    pub roster: Option<PathBuf>,
+    /// The roster's column for the marks [default: the assignment's, or a new one]
+    #[arg(long, value_name = "TITLE", requires = "roster")]
+    pub column: Option<String>,
+    /// Run every test, even for a program that times out on the five smallest
+    #[arg(long)]
+    pub all: bool,
+    #[command(flatten)]
+    pub generator: GeneratorArgs,
+    #[command(flatten)]
+    pub check: CheckArgs,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+#[derive(Args)]
 pub struct HardenArgs {
     #[arg(help = problem_help())]
     pub problem: PathBuf,
@@ -212,6 +247,12 @@ pub struct SearchArgs {
     /// [default: a fresh one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    #[command(flatten)]
+    pub generator: GeneratorArgs,
+}
+
+#[derive(Args)]
+pub struct GeneratorArgs {
     /// A program that prints an input for the seed in its first argument
     #[arg(long, value_name = "FILE")]
     pub generator: Option<PathBuf>,
@@ -250,15 +291,15 @@ pub struct CheckArgs {
 }
 
 impl CheckArgs {
-    pub fn choices(&self, judging: &JudgingArgs, search: Option<&SearchArgs>) -> Choices {
+    pub fn choices(&self, judging: &JudgingArgs, generator: Option<&GeneratorArgs>) -> Choices {
         Choices {
             tolerance: self.tolerance,
             ignore_case: self.ignore_case,
             checker: self.checker.clone(),
             interactor: self.interactor.clone(),
             reference: self.reference.clone(),
-            generator: search.and_then(|search| search.generator.clone()),
-            generator_arguments: search.and_then(|search| search.generator_args.clone()),
+            generator: generator.and_then(|it| it.generator.clone()),
+            generator_arguments: generator.and_then(|it| it.generator_args.clone()),
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
             ..judging.choices()

@@ -8,12 +8,10 @@ use knight_gen::support::files::{Links, walk};
 use knight_gen::support::terminal::shown;
 
 use crate::build::language::Languages;
-use crate::build::{SourceTree, is_leftover};
+use crate::build::{BUILD_FOLDERS, SourceTree, is_leftover};
 use crate::task::Task;
 
 const MAX_SOLUTIONS: usize = 100_000;
-const BUILD_FOLDERS: [&str; 6] =
-    ["target", "node_modules", "__pycache__", "CMakeFiles", "site-packages", "venv"];
 
 pub struct Discovered {
     pub sources: Vec<SourceTree>,

@@ -25,8 +25,8 @@ pub fn run(args: &HardenArgs) -> Result<Report> {
         args.check.reference.as_slice(),
     ];
     let session = Session::open(&args.judging, &secrets)?;
-    let task =
-        session.task(&args.problem, &args.check.choices(&args.judging, Some(&args.search)))?;
+    let task = session
+        .task(&args.problem, &args.check.choices(&args.judging, Some(&args.search.generator)))?;
     let mut evaluator = session.evaluator(&task)?;
     let Discovered { sources, passed_over } = session.solutions(&task, &args.solutions)?;
     let tests = session.tests(&evaluator, Some(&args.tests))?;

@@ -3,6 +3,8 @@
 mod args;
 mod discover;
 mod doctor;
+mod grade;
+mod grade_student;
 mod harden;
 mod mutate;
 mod outputs;
@@ -58,6 +60,7 @@ fn run() -> Result<Exit> {
         }
         Command::Run(args) => run::run(args),
         Command::Receive(args) => receive::run(args),
+        Command::Grade(args) => Outputs::new(&args.judging, &none)?.publish(&grade::run(args)?),
         Command::Harden(args) => Outputs::new(&args.judging, &none)?.publish(&harden::run(args)?),
         Command::Mutate(args) => {
             Outputs::new(&args.judging, &args.reports)?.publish(&mutate::run(args)?)

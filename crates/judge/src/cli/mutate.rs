@@ -17,6 +17,7 @@ use crate::explain::Explainer;
 use crate::mutate::Dialect;
 use crate::report::{MutationResults, Report, Results, Role, Saved, Work};
 use crate::search::{Cases, MutationSearch, Original, closing_tests};
+use crate::shrink::Origin;
 use crate::task::{ReferenceSource, Task, TestSet};
 use crate::verdict::Verdict;
 
@@ -32,8 +33,8 @@ pub fn run(args: &MutateArgs) -> Result<Report> {
     ];
     check_folder(args.save.as_deref()).map_err(Error::bad_call)?;
     let session = Session::open(&args.judging, &secrets)?;
-    let mut task =
-        session.task(&args.problem, &args.check.choices(&args.judging, Some(&args.search)))?;
+    let mut task = session
+        .task(&args.problem, &args.check.choices(&args.judging, Some(&args.search.generator)))?;
     let Discovered { sources, mut passed_over } = solutions(args, &session, &task)?;
     if task.reference.is_none() || task.right_solutions.is_empty() && !task.has_chosen_reference() {
         task.reference = Some(ReferenceSource::Programs(sources.clone()));
@@ -64,7 +65,8 @@ pub fn run(args: &MutateArgs) -> Result<Report> {
         refuse!("no solution can be mutated:{}", listed(&passed_over));
     }
 
-    let cases = if originals.is_empty() { None } else { Cases::if_any(&evaluator)? };
+    let cases =
+        if originals.is_empty() { None } else { Cases::if_any(&evaluator, Origin::AnyTest)? };
     let stress = cases.map(|cases| args.search.prepare(&session, &evaluator, cases));
     let mut heading = session.heading(&evaluator);
     match &stress {

@@ -24,7 +24,7 @@ const SHOWN_FAULTS: usize = 10;
 
 pub struct Session<'a> {
     judging: &'a JudgingArgs,
-    builder: Builder,
+    pub builder: Builder,
     pub pool: JobPool,
     bars: MultiProgress,
 }
@@ -108,10 +108,8 @@ impl<'a> Session<'a> {
         answers: &'b dyn Answers,
         generator: Option<&'b Generator>,
     ) -> Explainer<'b> {
-        let Evaluator { task, pool, validators, .. } = evaluator;
-        let shrinker =
-            self.shrinks().then_some(Shrinker { task, pool, validators, answers, generator });
-        Explainer { task, shrinker }
+        let shrinker = self.shrinks().then(|| Shrinker::new(evaluator, answers, generator));
+        Explainer { task: evaluator.task, shrinker }
     }
 
     pub fn progress(&self, total: Option<usize>, unit: &str) -> ProgressBar {

@@ -41,8 +41,8 @@ pub fn run(args: &StressArgs, repeat: &Repeat, outputs: &Outputs) -> Result<Repo
     let named = from_ref(&args.solution);
     let secrets = [from_ref(&args.problem), named, args.check.reference.as_slice()];
     let session = Session::open(&args.judging, &secrets)?;
-    let task =
-        session.task(&args.problem, &args.check.choices(&args.judging, Some(&args.search)))?;
+    let task = session
+        .task(&args.problem, &args.check.choices(&args.judging, Some(&args.search.generator)))?;
     let mut evaluator = session.evaluator(&task)?;
     let Discovered { sources, passed_over } = session.solutions(&task, named)?;
     check_folder(args.save.as_deref()).map_err(Error::bad_call)?;

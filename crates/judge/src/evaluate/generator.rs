@@ -19,6 +19,8 @@ const RECORDS: u64 = 1;
 const REPLACES: u64 = 2;
 /// A generator that draws the same for all these does not seed from its argument.
 const PROBED_SEEDS: [u64; 4] = [1, 2, 3, 4];
+/// A few small draws repeat by chance, so a generator is run until this many bits have.
+const REPEATED_BITS: u32 = 24;
 /// Planned draws may keep a generator from ever ending, so a replay has this many times the time of a usual run.
 const REPLAY_SLOWER: u32 = 10;
 const LEAST_REPLAY_TIME: Duration = Duration::from_millis(400);
@@ -94,7 +96,10 @@ impl<'a> Generator<'a> {
         let recording = |flags, seed| self.recording(record(flags, seed)?);
         let others: Vec<_> = others.into_iter().filter_map(|seed| recording(0, seed)).collect();
         // Last, so that a clock that has moved on meanwhile is not taken for the argument.
-        let is_repeatable = recording(0, first)?.draws == own.draws;
+        let bits: u32 = own.draws.iter().take(64).map(|it| it.most.saturating_add(1).ilog2()).sum();
+        let is_repeatable = own.draws.is_empty()
+            || (0..REPEATED_BITS.div_ceil(bits.max(2)))
+                .all(|_| recording(0, first).is_some_and(|again| again.draws == own.draws));
         let seeds_from_argument =
             is_repeatable && others.iter().any(|other| other.draws != own.draws);
         let flags = if seeds_from_argument { 0 } else { REPLACES };

@@ -1,4 +1,4 @@
-//! The runs of a package's submission, remembered by the contents of all that they depend on.
+//! The runs of a package's submission or a student's program, remembered by the contents of all that they depend on.
 
 use std::time::Duration;
 
@@ -24,6 +24,7 @@ struct Record {
     check: Check,
     facts: Facts,
     output: String,
+    is_warm: bool,
 }
 
 pub struct RunMemory {
@@ -32,21 +33,37 @@ pub struct RunMemory {
     /// The memory limit with the runtime's share.
     memory_kib: u64,
     trusts_old_runs: bool,
+    /// No time limit is set by its runs, and a close call is not to come out otherwise next time.
+    pub is_for_marks: bool,
 }
 
 impl RunMemory {
     pub fn open(evaluator: &Evaluator, solution: &SolutionRunner) -> Result<Self> {
+        Self::new(evaluator, solution, false)
+    }
+
+    pub fn for_marks(evaluator: &Evaluator, solution: &SolutionRunner) -> Result<Self> {
+        Self::new(evaluator, solution, true)
+    }
+
+    fn new(evaluator: &Evaluator, solution: &SolutionRunner, is_for_marks: bool) -> Result<Self> {
         let SolutionRunner { info, limits, checker, .. } = solution;
         let memory_kib = (limits.memory_mib + u64::from(info.language.runtime_mib)) << 10;
         let other_limits = (memory_kib, limits.output_mib, limits.output_is_stated);
         let subject = format!(
-            "{} {} {other_limits:?} {:?}",
+            "{} {} {other_limits:?} {:?} {is_for_marks}",
             info.identity,
             checker.identity(),
             info.encoding
         );
         let memo = Memo::open(&evaluator.builder.cache, &subject)?;
-        Ok(Self { memo, limits: *limits, memory_kib, trusts_old_runs: evaluator.trusts_old_runs })
+        Ok(Self {
+            memo,
+            limits: *limits,
+            memory_kib,
+            trusts_old_runs: evaluator.trusts_old_runs,
+            is_for_marks,
+        })
     }
 
     /// `digest` is the test's.
@@ -61,14 +78,23 @@ impl RunMemory {
             && let Ok(output) = str::from_utf8(output)
         {
             let (check, output) = (outcome.check.clone(), output.to_owned());
-            self.memo.put(digest, Record { time_limit: self.limits.time, check, facts, output });
+            self.memo.put(
+                digest,
+                Record {
+                    time_limit: self.limits.time,
+                    check,
+                    facts,
+                    output,
+                    is_warm: outcome.is_warm,
+                },
+            );
         }
     }
 
     /// An earlier run on the test with `digest`, if another would have to end in the same way.
     pub fn recall(&self, digest: &str) -> Option<Outcome> {
         let Recalled { result: record, is_old } = self.memo.get(digest)?;
-        let is_good = match is_old {
+        let is_good = match is_old && !self.is_for_marks {
             true => {
                 self.trusts_old_runs
                     && self.is_clear_of_memory_limit(&record)
@@ -76,7 +102,7 @@ impl RunMemory {
             }
             false => record.time_limit == self.limits.time || self.is_clear(&record, 1.0),
         };
-        let Record { mut check, facts, output, .. } = Some(record).filter(|_| is_good)?;
+        let Record { mut check, facts, output, is_warm, .. } = Some(record).filter(|_| is_good)?;
         if let Some(Reason::CpuTime { limit }) = &mut check.reason {
             *limit = self.limits.time;
         }
@@ -86,7 +112,7 @@ impl RunMemory {
             output: output.into(),
             dialogue: Vec::new(),
             is_remembered: is_old,
-            is_warm: false,
+            is_warm,
         })
     }
 

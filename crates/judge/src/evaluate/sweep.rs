@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Check, Checker, Outcome, Points, RunMemory, Score, SolutionRunner};
 use crate::error::{Error, Result};
-use crate::run::{JobPool, Start, search_again_if_withdrawn};
+use crate::run::{JobPool, Start, Trust, search_again_if_withdrawn};
 use crate::sandbox::{Concurrency, Facts};
 use crate::task::{StoredTest, Test};
 use crate::verdict::Verdict;
@@ -118,8 +118,8 @@ struct SweepState<'a> {
 
 /// A failure is always that of a fresh run.
 pub fn sweep(solution: &SolutionRunner, pool: &JobPool, plan: &SweepPlan) -> Result<Sweep> {
-    // The runs that are remembered are those that a time limit is set by.
-    let (Inputs::Given(_), None) = (plan.inputs, plan.memory) else {
+    let may_set_limit = plan.memory.is_some_and(|memory| !memory.is_for_marks);
+    let (Inputs::Given(_), false) = (plan.inputs, may_set_limit) else {
         return sweep_once(solution, pool, plan);
     };
     let solution = &SolutionRunner { start: Start::ForkedIfShort, ..solution.clone() };
@@ -179,7 +179,10 @@ impl SweepState<'_> {
             Inputs::Given(tests) => {
                 let test = tests[index];
                 if let Some(runs) = self.plan.memory {
-                    if let Some(outcome) = runs.recall(test.digest()?) {
+                    let is_withdrawn =
+                        self.solution.runner.trust().is_some_and(Trust::is_withdrawn);
+                    let stands = |outcome: &Outcome| !(outcome.is_warm && is_withdrawn);
+                    if let Some(outcome) = runs.recall(test.digest()?).filter(stands) {
                         return self.record(index, &test.name, outcome, || Ok(test.load()?));
                     }
                     memory = Some((runs, test.digest()?));

@@ -47,9 +47,7 @@ impl Explainer<'_> {
     pub fn conclude_briefly(&self, solution: &SolutionRunner, sweep: Sweep) -> Judged {
         match self.task.own_steps.is_some() || self.task.hinter.is_some() {
             true => self.conclude(solution, sweep),
-            false => {
-                conclude(solution, sweep, |find| as_it_is(solution, None, find.test, find.outcome))
-            }
+            false => unexplained(solution, sweep),
         }
     }
 
@@ -104,6 +102,11 @@ impl Explainer<'_> {
             })
         })
     }
+}
+
+/// The result of `sweep`, with no further run.
+pub fn unexplained(solution: &SolutionRunner, sweep: Sweep) -> Judged {
+    conclude(solution, sweep, |find| as_it_is(solution, None, find.test, find.outcome))
 }
 
 fn conclude(

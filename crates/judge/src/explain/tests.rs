@@ -27,7 +27,14 @@ fn explained(solution: &SolutionRunner, test: Test, validators: &InputValidators
     task.own_steps = Some(Arc::new(Shorten));
     let reference = Reference::Program(helper(|call| exits(0, call.input)));
     let (pool, answers) = (&JobPool::new(3), &reference);
-    let shrinker = Some(Shrinker { task: &task, pool, validators, answers, generator: None });
+    let shrinker = Some(Shrinker {
+        task: &task,
+        pool,
+        validators,
+        answers,
+        generator: None,
+        is_allowed: &|_| true,
+    });
     let explainer = Explainer { task: &task, shrinker };
     let sweep = until_a_failure(solution, &[test], 1).unwrap();
     *explainer.conclude(solution, sweep).failure.unwrap()

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use knight_gen::support::terminal::spelled;
 
+use super::class::ClassResults;
 use super::excerpt;
 use super::message::{message, of_debug_gap, of_slip, of_surprise};
 use super::mutants::MutationResults;
@@ -45,6 +46,7 @@ pub enum Work {
     Verify { unchecked: Vec<String> },
     Stress { seed: u64, saved: Saved },
     Harden { seed: u64, saved: Saved },
+    Grade { class: ClassResults },
     Mutate { seed: Option<u64>, saved: Saved, results: MutationResults },
 }
 
@@ -91,8 +93,12 @@ impl From<Results<'_>> for Report {
             Work::Verify { unchecked } => unchecked.clone(),
             _ => Vec::new(),
         };
-        let mut mutation = None;
+        let (mut mutation, mut class) = (None, None);
         let (command, seed, saved) = match work {
+            Work::Grade { class: results } => {
+                class = Some(results);
+                (CommandName::Grade, None, Saved::default())
+            }
             Work::Mutate { seed, saved, results } => {
                 mutation = Some(results);
                 (CommandName::Mutate, seed, saved)
@@ -130,6 +136,7 @@ impl From<Results<'_>> for Report {
             test_names: tests.tests.iter().map(|test| test.name.clone()).collect(),
             solutions,
             mutation,
+            class,
             problems: Vec::new(),
             trouble: saved.errors.iter().map(Error::exit).max().unwrap_or(Exit::Done),
         }

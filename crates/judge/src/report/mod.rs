@@ -1,5 +1,6 @@
 //! The public schema, the one mapping to it, and each output format as a pure function of it.
 
+mod class;
 mod excerpt;
 mod html;
 mod junit;
@@ -15,13 +16,14 @@ pub mod terminal;
 mod time_limit;
 mod wording;
 
-pub use html::render as html;
+pub use class::{ClassResults, Explanation, Graded, StudentEntry};
+pub use html::{feedback, render as html};
 pub use junit::render as junit;
 pub use mapping::{Addition, Heading, Results, Role, Saved, Work};
 pub use mutants::MutationResults;
 pub use recognise::is_report;
 pub use schema::{Report, SolutionEntry, TimeLimit};
-pub use spreadsheet::render as csv;
+pub use spreadsheet::{render as csv, sheet};
 pub use time_limit::BoundingRun;
 
 pub fn json(report: &Report) -> anyhow::Result<Vec<u8>> {

@@ -25,6 +25,7 @@ impl Report {
             test_names: Vec::new(),
             solutions: Vec::new(),
             mutation: None,
+            class: None,
             problems: Vec::new(),
             trouble: Exit::Done,
         };

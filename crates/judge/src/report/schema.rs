@@ -2,8 +2,9 @@
 //! `mapping` makes one, and the formats only read it.
 
 use knight_core::Diagram;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use super::class::ClassResults;
 use super::excerpt::DiffLine;
 use super::mutants::MutationResults;
 use crate::error::Exit;
@@ -16,6 +17,7 @@ pub(super) const SCHEMA: u32 = 1;
 pub enum CommandName {
     Test,
     Stress,
+    Grade,
     Harden,
     Mutate,
     Verify,
@@ -39,6 +41,8 @@ pub struct Report {
     pub(super) solutions: Vec<SolutionEntry>,
     #[serde(flatten)]
     pub(super) mutation: Option<MutationResults>,
+    #[serde(flatten)]
+    pub(super) class: Option<ClassResults>,
     /// Where several were verified. The lists above then hold the entries of all.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) problems: Vec<ProblemEntry>,
@@ -78,7 +82,7 @@ pub struct TimedRun {
     pub(super) stopped: bool,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct GroupEntry {
     pub(super) name: String,
     pub(super) verdict: Option<Verdict>,
@@ -190,6 +194,10 @@ impl Report {
         }
     }
 
+    pub fn add_note(&mut self, note: String) {
+        self.notes.push(note);
+    }
+
     pub(super) fn has_scores(&self) -> bool {
         self.solutions.iter().any(|solution| solution.score.is_some())
     }
@@ -204,7 +212,12 @@ impl Report {
         let has_holes = self.mutation.as_ref().is_some_and(|it| it.holes().next().is_some());
         let of_tests =
             if self.faults.is_empty() && !has_holes { Exit::Done } else { Exit::Rejected };
-        self.solutions.iter().map(of_solution).fold(of_tests.max(self.trouble), Exit::max)
+        let of_students = self.class.iter().flat_map(|it| &it.students).filter_map(|it| it.trouble);
+        self.solutions
+            .iter()
+            .map(of_solution)
+            .chain(of_students)
+            .fold(of_tests.max(self.trouble), Exit::max)
     }
 }
 

@@ -1,8 +1,9 @@
-//! The report as CSV: a row for each solution, or for each mutant.
+//! The report as CSV: a row for each solution, mutant or student.
 
 use anyhow::Result;
 use knight_gen::support::terminal::printable;
 
+use super::class::{ClassResults, StudentEntry, mark};
 use super::mutants::MutantEntry;
 use super::schema::{Report, SolutionEntry};
 
@@ -10,6 +11,22 @@ use super::schema::{Report, SolutionEntry};
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 const HEADER: [&str; 8] =
     ["solution", "language", "verdict", "passed", "tests", "slowest_ms", "memory_kib", "hint"];
+const STUDENTS_HEADER: [&str; 14] = [
+    "student",
+    "id",
+    "score",
+    "best_score",
+    "verdict",
+    "passed",
+    "tests",
+    "late",
+    "program",
+    "language",
+    "same_as",
+    "remarks",
+    "hint",
+    "roster_name",
+];
 pub const MUTANTS_HEADER: [&str; 7] =
     ["file", "line", "slip", "change", "outcome", "verdict", "test"];
 
@@ -19,12 +36,58 @@ pub fn header(has_scores: bool, has_remembered: bool) -> Vec<&'static str> {
     [&HEADER, scores, has_remembered.then_some("remembered").as_slice()].concat()
 }
 
-pub fn new_sheet() -> csv::Writer<Vec<u8>> {
-    csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(BYTE_ORDER_MARK.into())
+/// `rows` as a sheet in which all but numbers stay text. A lone dash is how Moodle writes no date.
+pub fn sheet(rows: &[Vec<String>], delimiter: u8) -> Result<Vec<u8>> {
+    let mut sheet = new_sheet(delimiter);
+    for row in rows {
+        let is_safe = |cell: &str| {
+            cell.bytes()
+                .enumerate()
+                .all(|(place, byte)| b"0123456789.,".contains(&byte) || (place, byte) == (0, b'-'))
+        };
+        sheet.write_record(
+            row.iter().map(|cell| if is_safe(cell) { cell.clone() } else { as_text(cell.clone()) }),
+        )?;
+    }
+    Ok(sheet.into_inner()?)
+}
+
+fn of_students(class: &ClassResults, tests: usize) -> Result<Vec<u8>> {
+    let row = |it: &StudentEntry| {
+        let ran = it.verdict.is_some();
+        let cells = [
+            it.student.clone(),
+            it.id.clone(),
+            mark(it.score),
+            mark(class.best_score),
+            it.label(),
+            if ran { it.passed().to_string() } else { String::new() },
+            tests.to_string(),
+            if it.late { "late" } else { "" }.to_owned(),
+            it.program.clone().unwrap_or_default(),
+            it.language.clone().unwrap_or_default(),
+            it.same_as.join(", "),
+            it.all_remarks().join("; "),
+            it.hint.clone().unwrap_or_default(),
+            it.roster_name.clone(),
+        ];
+        cells.map(|cell| printable(&cell)).to_vec()
+    };
+    let rows = [STUDENTS_HEADER.map(String::from).to_vec()]
+        .into_iter()
+        .chain(class.students.iter().map(row));
+    sheet(&rows.collect::<Vec<_>>(), b',')
+}
+
+fn new_sheet(delimiter: u8) -> csv::Writer<Vec<u8>> {
+    csv::WriterBuilder::new()
+        .delimiter(delimiter)
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(BYTE_ORDER_MARK.into())
 }
 
 fn of_mutants(mutants: &[MutantEntry]) -> Result<Vec<u8>> {
-    let mut sheet = new_sheet();
+    let mut sheet = new_sheet(b',');
     sheet.write_record(MUTANTS_HEADER)?;
     for it @ MutantEntry { line, slip, verdict, .. } in mutants {
         let texts = [&it.file, &it.change, it.test.as_deref().unwrap_or_default()];
@@ -38,7 +101,10 @@ pub fn render(report: &Report) -> Result<Vec<u8>> {
     if let Some(results) = &report.mutation {
         return of_mutants(&results.mutants);
     }
-    let mut sheet = new_sheet();
+    if let Some(class) = &report.class {
+        return of_students(class, report.test_names.len());
+    }
+    let mut sheet = new_sheet(b',');
     let (has_scores, has_remembered) =
         (report.has_scores(), report.solutions.iter().any(SolutionEntry::is_remembered));
     sheet.write_record(header(has_scores, has_remembered))?;
@@ -69,10 +135,12 @@ pub fn render(report: &Report) -> Result<Vec<u8>> {
 
 /// Keeps a spreadsheet from taking a cell for a formula, also one that splits cells at `;`.
 fn as_text(cell: String) -> String {
-    let guard =
-        |part: &str| match part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']) {
-            true => format!("'{part}"),
-            false => part.to_owned(),
-        };
+    let guard = |part: &str| match part
+        .trim_start_matches([' ', '"', '\t', '\r', '\n'])
+        .starts_with(['=', '+', '-', '@'])
+    {
+        true => format!("'{part}"),
+        false => part.to_owned(),
+    };
     cell.split(';').map(guard).collect::<Vec<_>>().join(";")
 }

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use anstyle::{AnsiColor, Style};
 use knight_core::{Diagram, counted};
-use knight_gen::support::terminal::printable;
+use knight_gen::support::terminal::{printable, shown};
 
+use super::class::{ClassResults, MovedMark, StudentEntry};
 use super::excerpt::{self, DiffLine};
 use super::mutants::MutationResults;
 use super::schema::{CommandName, FailureEntry, ProblemEntry, Report, SolutionEntry, TimeLimit};
@@ -110,6 +111,7 @@ pub fn verdicts(report: &Report) -> String {
         .map(|test| format!("Saved as {}\n", printable(&test.path)))
         .collect();
     match (report.command, &report.solutions[..]) {
+        (CommandName::Grade, _) => parts.extend(report.class.iter().flat_map(class)),
         (_, []) => {}
         (CommandName::Harden, _) => parts.extend(hardening(report)),
         (CommandName::Mutate, all) => {
@@ -371,4 +373,24 @@ fn mutation(report: &Report, results: &MutationResults) -> Vec<String> {
     let seed = report.seed.map_or(String::new(), |seed| format!("; the seed was {seed}"));
     parts.push(format!("{}{seed}\n", results.tally()));
     parts
+}
+
+fn class(class: &ClassResults) -> [String; 4] {
+    let row = |it: &StudentEntry| {
+        let cells = [
+            it.name(),
+            printable(&it.id),
+            it.label(),
+            class.points(it),
+            excerpt::line(&it.summary()),
+        ];
+        (cells.to_vec(), tone(it.verdict == Some(Verdict::AC)))
+    };
+    let header = ["student", "id", "verdict", "mark", "remarks"];
+    [
+        table(&header, 2, class.students.iter().map(row).collect()),
+        section("Marks that moved", class.moved_marks.iter().map(MovedMark::in_words)),
+        section("Files", class.files.iter().map(|(path, what)| format!("{}: {what}", shown(path)))),
+        format!("{}\n", class.tally()),
+    ]
 }

@@ -282,13 +282,13 @@ impl FindingEntry {
         format!("{}:{}: {}{test}", printable(&self.file), self.line, message.join("\n  "))
     }
 
+    pub fn source_line(&self) -> String {
+        format!("{:>3}| {}", self.line, excerpt::line(self.source.replace('\t', " ").trim()))
+    }
+
     /// Its source line, and the input that shows it if nothing else does.
     pub fn evidence(&self) -> Vec<String> {
-        let mut lines = vec![format!(
-            "{:>3}| {}",
-            self.line,
-            excerpt::line(self.source.replace('\t', " ").trim())
-        )];
+        let mut lines = vec![self.source_line()];
         if let Some(input) = &self.input {
             lines.push("on the input".to_owned());
             lines.extend(excerpt::head(input, 8).iter().map(|line| format!("  {line}")));

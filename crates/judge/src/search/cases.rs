@@ -6,7 +6,7 @@ use crate::error::{Error, Result, refuse};
 use crate::evaluate::{Evaluator, Generator, Reference, SolutionRunner};
 use crate::run::Trust;
 use crate::sandbox::{Concurrency, IsNeedless};
-use crate::shrink::{Answers, Editor, RightSolutions};
+use crate::shrink::{Answers, Editor, Origin, RightSolutions};
 use crate::task::{CaseMaker, CheckerSource, Task, Test};
 use crate::verdict::Verdict;
 
@@ -30,18 +30,19 @@ enum InputSource<'a> {
 
 impl<'a> Cases<'a> {
     pub fn new(evaluator: &'a Evaluator) -> Result<Self> {
-        Self::if_any(evaluator)?.ok_or_else(|| Error::BadCall(NEEDS_GENERATOR.to_owned()))
+        Self::if_any(evaluator, Origin::AnyTest)?
+            .ok_or_else(|| Error::BadCall(NEEDS_GENERATOR.to_owned()))
     }
 
     /// `None` if nothing can make inputs.
-    pub fn if_any(evaluator: &'a Evaluator) -> Result<Option<Self>> {
+    pub fn if_any(evaluator: &'a Evaluator, origin: Origin) -> Result<Option<Self>> {
         let task = evaluator.task;
         let inputs = || match (&task.case_generator, &task.case_maker) {
             (Some(tree), _) => {
                 Generator::build(evaluator, tree).map(InputSource::Program).map(Some)
             }
             (None, Some(own)) => Ok(Some(InputSource::InProcess(&**own))),
-            (None, None) => Ok(Editor::of(evaluator)?.map(InputSource::Edits)),
+            (None, None) => Ok(Editor::of(evaluator, origin)?.map(InputSource::Edits)),
         };
         let right = RightSolutions::for_new_inputs(evaluator);
         let (inputs, has_reference) =

@@ -6,7 +6,11 @@ use super::Cases;
 use crate::error::{Result, refuse};
 use crate::evaluate::{Evaluator, Inputs, SolutionRunner, Sweep, SweepPlan, sweep};
 use crate::run::search_again_if_withdrawn;
+use crate::shrink::IsAllowed;
 use crate::task::Test;
+
+const FAR_AHEAD: usize = 1_000_003;
+const MOST_REPLACEMENTS: usize = 20;
 
 pub struct StressSearch<'a> {
     pub evaluator: &'a Evaluator<'a>,
@@ -41,6 +45,17 @@ impl StressSearch<'_> {
         on_case: &(dyn Fn(usize, &Test) + Sync),
         on_run: &(dyn Fn() + Sync),
     ) -> Result<Sweep> {
+        self.run_among(solution, &|_| true, on_case, on_run)
+    }
+
+    /// The same, with a case from far ahead in place of each whose input is not allowed.
+    pub fn run_among(
+        &self,
+        solution: &SolutionRunner,
+        is_allowed: IsAllowed,
+        on_case: &(dyn Fn(usize, &Test) + Sync),
+        on_run: &(dyn Fn() + Sync),
+    ) -> Result<Sweep> {
         let (started, solution) = (Instant::now(), &solution.warm());
         let trusts: Vec<_> = self.cases.trusts().chain(solution.runner.trust()).collect();
         // A sure find stands, if a search that starts again runs out of time before it.
@@ -51,9 +66,14 @@ impl StressSearch<'_> {
                 if index > 0 && (is_late || is_withdrawn()) {
                     return Ok(None);
                 }
-                let test = self.cases.case(self.seed, index, solution)?;
-                on_case(index, &test);
-                Ok(Some(test))
+                for index in (index..).step_by(FAR_AHEAD).take(MOST_REPLACEMENTS) {
+                    let test = self.cases.case(self.seed, index, solution)?;
+                    if is_allowed(&test.input) {
+                        on_case(index, &test);
+                        return Ok(Some(test));
+                    }
+                }
+                Ok(None)
             };
             let inputs = Inputs::New(self.max_cases.unwrap_or(usize::MAX), &make);
             let mut sweep =

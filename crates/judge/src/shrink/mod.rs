@@ -15,10 +15,10 @@ use search::Search;
 pub use search::{Goal, all_wanted};
 pub use sites::SkewedDraws;
 pub use size::items;
-pub use text::Editor;
+pub use text::{Editor, Origin};
 
 use crate::error::Result;
-use crate::evaluate::{Generator, InputValidators, Outcome, Reference};
+use crate::evaluate::{Evaluator, Generator, InputValidators, Outcome, Reference};
 use crate::run::{JobPool, search_again_if_withdrawn};
 use crate::sandbox::Concurrency;
 use crate::task::{Task, Test};
@@ -30,9 +30,22 @@ pub struct Shrinker<'a> {
     pub answers: &'a dyn Answers,
     /// The one that made the tests which have a seed.
     pub generator: Option<&'a Generator<'a>>,
+    pub is_allowed: IsAllowed<'a>,
 }
 
+/// Whether an input may be tried, and so shown.
+pub type IsAllowed<'a> = &'a (dyn Fn(&[u8]) -> bool + Sync);
+
 impl<'a> Shrinker<'a> {
+    pub fn new(
+        evaluator: &'a Evaluator,
+        answers: &'a dyn Answers,
+        generator: Option<&'a Generator>,
+    ) -> Self {
+        let Evaluator { task, pool, validators, .. } = evaluator;
+        Self { task, pool, validators, answers, generator, is_allowed: &|_| true }
+    }
+
     /// The smallest valid test found from `test`, with the same settings, that meets `goal`. With
     /// it comes a fresh run of each solution on it.
     pub fn shrink(&self, test: &Test, goal: &Goal) -> Option<(Test, Vec<Outcome>)> {

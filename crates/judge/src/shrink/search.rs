@@ -164,7 +164,7 @@ impl<'a> Search<'a> {
     /// Only what is known to miss the goal is spent, so that it does not matter which job gets how far.
     fn judge_once(&self, input: Vec<u8>, is_needless: IsNeedless) -> Option<(Test, Vec<Outcome>)> {
         let hash = self.hasher.hash_one(&input);
-        if self.spent.lock().unwrap().contains_key(&hash) {
+        if self.spent.lock().unwrap().contains_key(&hash) || !(self.shrinker.is_allowed)(&input) {
             return None;
         }
         let test = Test::new(self.start.name.clone(), input, Vec::new(), &self.start.settings);

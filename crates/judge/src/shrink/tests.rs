@@ -41,6 +41,7 @@ fn shrunk_by(
         exits(0, if holds(fails, call.input) { "wrong" } else { "right" })
     })];
     let shrinker = Shrinker {
+        is_allowed: &|_| true,
         task: &Task::default(),
         pool: &JobPool::new(jobs),
         validators,

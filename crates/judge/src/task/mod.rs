@@ -218,7 +218,8 @@ impl Task {
         files.iter().map(solution).collect()
     }
 
-    fn completed(&self, mut solution: SourceTree) -> SourceTree {
+    /// `solution` with what the problem adds to it.
+    pub fn completed(&self, mut solution: SourceTree) -> SourceTree {
         solution.included = self.included.clone();
         solution.code_limit_kib = self.code_limit_kib;
         solution

@@ -10,7 +10,7 @@ pub struct Scoring {
     pub custom_grader: Option<SourceTree>,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Group {
     pub name: String,
     pub members: Vec<Member>,
@@ -23,6 +23,7 @@ pub struct Group {
     pub range: Option<(f64, f64)>,
 }
 
+#[derive(Debug)]
 pub enum Member {
     Test { name: String, worth: Worth },
     Group(Group),
@@ -42,6 +43,7 @@ pub enum Worth {
 }
 
 /// Makes one result of those of a group's members.
+#[derive(Debug)]
 pub enum Grader {
     Default(DefaultGrader),
     /// [`Scoring::custom_grader`], with these arguments.
@@ -54,7 +56,7 @@ impl Default for Grader {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct DefaultGrader {
     pub verdict: VerdictMode,
     pub score: ScoreMode,
@@ -63,7 +65,7 @@ pub struct DefaultGrader {
     pub ignores_sample: bool,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub enum VerdictMode {
     #[default]
     FirstError,
@@ -71,7 +73,7 @@ pub enum VerdictMode {
     AlwaysAccept,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub enum ScoreMode {
     #[default]
     Sum,

@@ -36,6 +36,7 @@ pub(super) struct ListedTest {
     pub settings: Arc<Settings>,
     /// Only if the input file is absent.
     pub recipe: Option<Recipe>,
+    pub is_sample: bool,
 }
 
 /// Files that put a validator to the test: an output validator if there is an output.
@@ -50,6 +51,8 @@ pub struct ValidatorTest {
 #[derive(Default)]
 pub struct TestSet {
     pub tests: Vec<StoredTest>,
+    /// The names of those that contestants see.
+    pub samples: BTreeSet<String>,
     /// What is wrong with the tests that were left out.
     pub faults: Vec<String>,
     pub notes: Vec<String>,
@@ -82,6 +85,7 @@ impl Task {
             (None, OwnTests::DefaultSuite(generator)) => {
                 let mut set = TestSet::default();
                 for case in generator.default_suite() {
+                    set.samples.extend(case.is_sample().then(|| case.name.clone()));
                     let input = case.input.into_bytes();
                     let answer = generator.problem().answer(&input)?;
                     if self.has_chosen_reference() {
@@ -97,7 +101,12 @@ impl Task {
 
     fn tests_in(&self, path: &Path, links: Links, store: &Store) -> Result<TestSet> {
         let found = find_tests(path, links)?;
-        let listed = |pair| ListedTest { pair, settings: self.settings.clone(), recipe: None };
+        let listed = |pair| ListedTest {
+            pair,
+            settings: self.settings.clone(),
+            recipe: None,
+            is_sample: false,
+        };
         let tests: Vec<_> = found.pairs.into_iter().map(listed).collect();
         let set = self.read(&tests, Mode::Forgiving, store)?;
         let unused = [
@@ -111,7 +120,7 @@ impl Task {
 
     fn read(&self, listed: &[ListedTest], mode: Mode, store: &Store) -> Result<TestSet> {
         let (mut set, mut unclean) = (TestSet::default(), Vec::new());
-        for ListedTest { pair, settings, recipe } in listed {
+        for ListedTest { pair, settings, recipe, is_sample } in listed {
             let name = if pair.name == "-" { "stdin".to_owned() } else { pair.name.clone() };
             let mut keep = |file: Option<&PathBuf>| {
                 let Some(file) = file else { return Ok(Stored::Held(Vec::new())) };
@@ -123,6 +132,7 @@ impl Task {
             let (input, answer) =
                 (keep(recipe.is_none().then_some(&pair.input))?, keep(pair.answer.as_ref())?);
             set.recipes.extend(recipe.clone().map(|recipe| (name.clone(), recipe)));
+            set.samples.extend(is_sample.then(|| name.clone()));
             set.answer_files.extend(pair.answer.clone());
             let is_unanswered = pair.answer.is_none() && self.makes_answers(mode);
             set.unanswered.extend(is_unanswered.then(|| name.clone()));

@@ -5,9 +5,11 @@ mod classes;
 mod contests;
 mod docs;
 mod exports;
+mod feedback;
 mod findings;
 mod folders;
 #[cfg(target_os = "linux")]
+mod grading;
 mod guards;
 mod idioms;
 mod includes;

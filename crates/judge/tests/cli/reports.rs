@@ -58,15 +58,9 @@ fn junit_is_xml_with_a_failure_for_each_rejected_solution() {
 fn the_page_fits_a_phone_and_runs_nothing() {
     need!("c", "chromium");
     let (dir, _) = hostile_class();
-    let probe = "<iframe src=r.html width=360 onload=\"const d = this.contentDocument, all = s => d.querySelectorAll(s).length; \
-        document.title = [d.documentElement.scrollWidth <= 360, all('script, img'), all('article'), all('svg.board'), all('polyline') > 0, all('dt')]\"></iframe>";
-    dir.write("probe.html", probe);
-    let flags = "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update \
-        --disable-sync --allow-file-access-from-files --user-data-dir=profile --log-level=3 --timeout=60000 --dump-dom probe.html";
-    // Chromium will not start as root with its own sandbox.
-    let mut browser = dir.command_of("chromium", flags);
-    Ended::of(browser.args(rustix::process::getuid().is_root().then_some("--no-sandbox")))
-        .expect(0, "<title>true,0,5,4,true,2</title>");
+    let counts =
+        "all('script, img'), all('article'), all('svg.board'), all('polyline') > 0, all('dt')";
+    assert_eq!(dir.on_a_phone("r.html", counts), "true,0,5,4,true,2");
 }
 
 #[test]

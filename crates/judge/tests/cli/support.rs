@@ -226,6 +226,26 @@ impl Workdir {
         Ended::of(&mut self.command(line))
     }
 
+    /// Whether `page` fits a phone in Chromium, and then `values`, where `all` counts elements.
+    pub fn on_a_phone(&self, page: &str, values: &str) -> String {
+        let script = format!(
+            "const d = this.contentDocument, all = s => d.querySelectorAll(s).length; \
+             document.title = [d.documentElement.scrollWidth <= 360, {values}]"
+        );
+        self.write(
+            "probe.html",
+            format!("<iframe src={page} width=360 onload=\"{script}\"></iframe>"),
+        );
+        let flags = "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update \
+            --disable-sync --allow-file-access-from-files --user-data-dir=profile --log-level=3 --timeout=60000 --dump-dom probe.html";
+        // Chromium will not start as root with its own sandbox.
+        let mut browser = self.command_of("chromium", flags);
+        let run =
+            Ended::of(browser.args(rustix::process::getuid().is_root().then_some("--no-sandbox")));
+        let title = run.expect(0, "<title>").out.split("title>").nth(1).unwrap();
+        title.trim_end_matches("</").to_owned()
+    }
+
     /// The solutions of the JSON report.
     pub fn solutions(&self, line: &str) -> Vec<Value> {
         self.judge(&format!("{line} --json -")).json()["solutions"].as_array().unwrap().clone()

@@ -1,7 +1,7 @@
 //! `gen set` and `gen package`.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,7 +14,6 @@ use knight_gen::support::terminal::{progress, shown};
 use knight_gen::{NamedInput, SetSummary};
 use rayon::prelude::*;
 use signal_hook::consts::{SIGINT, SIGTERM};
-use zip::write::SimpleFileOptions;
 
 use crate::cli;
 
@@ -118,13 +117,6 @@ pub fn package(args: &cli::PackageArgs) -> Result<String> {
 
 fn write_zip(path: &Path, prefix: &str, files: &[(String, Vec<u8>)]) -> Result<()> {
     ensure!(path.symlink_metadata().is_err(), "{} already exists; name a new file", shown(path));
-    write_file(path, |file| {
-        let mut archive = zip::ZipWriter::new(file);
-        for (name, bytes) in files {
-            archive.start_file(format!("{prefix}{name}"), SimpleFileOptions::default())?;
-            archive.write_all(bytes)?;
-        }
-        archive.finish()?;
-        Ok(())
-    })
+    let named = files.iter().map(|(name, bytes)| Ok((format!("{prefix}{name}"), bytes)));
+    write_file(path, |file| knight_gen::support::files::write_zip(file, named))
 }

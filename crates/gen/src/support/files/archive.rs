@@ -1,14 +1,17 @@
-//! Unpacks a zip, which is untrusted, so that it can be read as a folder.
+//! Zips. One that is read is untrusted, and is unpacked so that it can be read as a folder.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use zip::ZipArchive;
+use encoding_rs::GBK;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 use super::walk::{MAX_ENTRIES, is_hidden};
-use crate::support::terminal::{UNPACKED, printable, shown};
+use crate::support::terminal::{UNPACKED, printable, shown, spelled};
 
 /// The most that an archive may unpack to, in MiB.
 const MAX_UNPACKED_MIB: u64 = 4096;
@@ -16,19 +19,24 @@ const MAX_LINK_BYTES: u64 = 4096;
 
 /// Whether `path` is a file that is named as a zip or a Kattis package.
 pub fn is_archive(path: &Path) -> bool {
-    let is_named =
-        |own: &std::ffi::OsStr| ["zip", "kpp"].iter().any(|known| own.eq_ignore_ascii_case(known));
+    let is_named = |own: &OsStr| ["zip", "kpp"].iter().any(|known| own.eq_ignore_ascii_case(known));
     path.extension().is_some_and(is_named) && path.is_file()
 }
 
-/// Unpacks `archive` in the empty folder `scratch`, and returns the folder that stands for it.
+/// Unpacks `archive` in the empty folder `scratch`, and returns the folder with all its entries.
 /// Paths in there are [`shown`] as if the archive were that folder.
-pub fn unpack(archive: &Path, scratch: &Path) -> Result<PathBuf> {
+pub fn unpack_whole(archive: &Path, scratch: &Path) -> Result<PathBuf> {
     let name: PathBuf =
         archive.components().filter(|part| matches!(part, Component::Normal(_))).collect();
     let root = scratch.join(UNPACKED).join(name);
-    extract(archive, &root).with_context(|| format!("cannot unpack {}", shown(archive)))?;
+    extract(archive, &root, MAX_UNPACKED_MIB)
+        .with_context(|| format!("cannot unpack {}", shown(archive)))?;
+    Ok(root)
+}
 
+/// The same, but returns the folder that was zipped.
+pub fn unpack(archive: &Path, scratch: &Path) -> Result<PathBuf> {
+    let root = unpack_whole(archive, scratch)?;
     // A zip holds either a folder's contents or the folder. `data` is part of a package's contents.
     let entries = fs::read_dir(&root)?.flatten().map(|entry| entry.path());
     Ok(match &entries.filter(|path| !is_hidden(path)).collect::<Vec<_>>()[..] {
@@ -37,9 +45,10 @@ pub fn unpack(archive: &Path, scratch: &Path) -> Result<PathBuf> {
     })
 }
 
-fn extract(archive: &Path, root: &Path) -> Result<()> {
+/// Writes the entries of `archive` under `root`, unless they take more than `limit_mib`.
+pub fn extract(archive: &Path, root: &Path, limit_mib: u64) -> Result<()> {
     let mut zip = ZipArchive::new(BufReader::new(File::open(archive)?))?;
-    let paths = checked_paths(&mut zip)?;
+    let paths = checked_paths(&mut zip, limit_mib)?;
     fs::create_dir_all(root)?;
     let mut links = Vec::new();
     for (index, path) in paths.iter().enumerate() {
@@ -74,13 +83,22 @@ fn extract(archive: &Path, root: &Path) -> Result<()> {
 }
 
 /// The path of each entry. This reads only the headers, so that a refusal is quick.
-fn checked_paths(zip: &mut ZipArchive<BufReader<File>>) -> Result<Vec<PathBuf>> {
+fn checked_paths(zip: &mut ZipArchive<BufReader<File>>, limit_mib: u64) -> Result<Vec<PathBuf>> {
     ensure!(zip.len() <= MAX_ENTRIES, "it holds more than {MAX_ENTRIES} entries");
+    let is_chinese =
+        (0..zip.len()).any(|index| zip.by_index_raw(index).is_ok_and(|it| is_gbk(it.name_raw())));
     let (mut paths, mut bytes) = (Vec::new(), 0u64);
     for index in 0..zip.len() {
         let entry = zip.by_index_raw(index)?;
         let is_absolute = matches!(entry.name_raw(), [b'/' | b'\\', ..] | [_, b':', ..]);
-        let Some(path) = entry.enclosed_name().filter(|_| !is_absolute) else {
+        let path = match str::from_utf8(entry.name_raw()) {
+            Err(_) if is_chinese => Some(GBK.decode(entry.name_raw()).0.replace('\\', "/").into()),
+            _ => entry.enclosed_name(),
+        };
+        let is_inside = |path: &PathBuf| {
+            path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        };
+        let Some(path) = path.filter(|path| !is_absolute && is_inside(path)) else {
             bail!(
                 "its entry {} would lie outside it",
                 printable(&String::from_utf8_lossy(entry.name_raw()))
@@ -88,13 +106,41 @@ fn checked_paths(zip: &mut ZipArchive<BufReader<File>>) -> Result<Vec<PathBuf>> 
         };
         ensure!(!entry.encrypted(), "it needs a password");
         bytes = bytes.saturating_add(entry.size());
-        ensure!(
-            bytes <= MAX_UNPACKED_MIB << 20,
-            "it unpacks to more than the limit of {MAX_UNPACKED_MIB} MiB"
-        );
+        ensure!(bytes <= limit_mib << 20, "it unpacks to more than the limit of {limit_mib} MiB");
         paths.push(path);
     }
     Ok(paths)
+}
+
+/// Whether a name is as Chinese Windows saves it. Names are too short for a detector of encodings,
+/// but Western ones seldom have two high bytes in a row.
+fn is_gbk(name: &[u8]) -> bool {
+    str::from_utf8(name).is_err()
+        && !GBK.decode_without_bom_handling(name).1
+        && name.windows(2).any(|pair| pair.iter().all(|&byte| byte >= 0xa1))
+}
+
+/// A file's name as its author saw it, even if a zip from Chinese Windows was unpacked as it is.
+pub fn decoded_name(name: &OsStr) -> String {
+    match name.as_encoded_bytes() {
+        bytes if is_gbk(bytes) => GBK.decode(bytes).0.into_owned(),
+        _ => spelled(name.as_ref()),
+    }
+}
+
+/// Writes a zip of `files` by their names. The same files give the same bytes.
+pub fn write_zip(
+    output: impl Write + Seek,
+    files: impl IntoIterator<Item = Result<(String, impl AsRef<[u8]>)>>,
+) -> Result<()> {
+    let mut archive = ZipWriter::new(output);
+    for file in files {
+        let (name, bytes) = file?;
+        archive.start_file(name, SimpleFileOptions::default())?;
+        archive.write_all(bytes.as_ref())?;
+    }
+    archive.finish()?;
+    Ok(())
 }
 
 #[cfg(unix)]
@@ -109,10 +155,7 @@ fn make_link(_: &str, _: &Path) -> Result<()> {
 
 #[cfg(all(test, unix))]
 mod tests {
-    use std::io::Write;
-
     use tempfile::TempDir;
-    use zip::write::SimpleFileOptions;
 
     use super::*;
 

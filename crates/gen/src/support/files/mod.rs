@@ -10,13 +10,13 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-pub use archive::{is_archive, unpack};
+pub use archive::{decoded_name, extract, is_archive, unpack, unpack_whole, write_zip};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 pub use layout::{Found, Pair, find_tests, pair_up};
 pub use staging::{write_file, write_folder};
-pub use walk::{Links, Listing, walk};
+pub use walk::{Links, Listing, is_hidden, walk};
 
 use crate::support::terminal::shown;
 

@@ -88,7 +88,8 @@ pub fn walk(root: &Path, links: Links, skipped: &[&str]) -> Result<Listing> {
     Ok(listing)
 }
 
-pub(super) fn is_hidden(path: &Path) -> bool {
+/// Whether `path` is named as hidden, or is what macOS adds to a zip.
+pub fn is_hidden(path: &Path) -> bool {
     path.file_name()
         .is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX")
 }

@@ -18,6 +18,13 @@ const MOST_STEPS: usize = 4;
 /// For all the steps of one input.
 const MOST_TRIES: usize = 60;
 
+/// Which of a task's tests new inputs may be edits of.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    AnyTest,
+    Samples,
+}
+
 pub struct Editor<'a> {
     validators: &'a InputValidators<'a>,
     /// The smallest first.
@@ -26,12 +33,13 @@ pub struct Editor<'a> {
 
 impl<'a> Editor<'a> {
     /// Of the task's own tests, if it has any and validators that can be trusted.
-    pub fn of(evaluator: &'a Evaluator) -> Result<Option<Self>> {
+    pub fn of(evaluator: &'a Evaluator, origin: Origin) -> Result<Option<Self>> {
         let validators = &evaluator.validators;
         if !validators.are_all_here() {
             return Ok(None);
         }
-        let own = evaluator.task.tests(None, &evaluator.store).map_err(Error::bad_call)?;
+        let mut own = evaluator.task.tests(None, &evaluator.store).map_err(Error::bad_call)?;
+        own.tests.retain(|test| origin == Origin::AnyTest || own.samples.contains(&test.name));
         let mut stored = evaluator.with_valid_inputs(own)?.tests;
         stored.sort_by_key(StoredTest::input_bytes);
         let mut bytes = 0;

@@ -14,7 +14,7 @@ use std::ops::Range;
 
 use cuts::{Cutter, Mending, cutters};
 use document::Document;
-pub use editor::Editor;
+pub use editor::{Editor, Origin};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus as Dice;
 use rand::seq::IndexedRandom;

@@ -74,7 +74,9 @@ pub fn read(root: &Path) -> Result<Task> {
     task.validator_tests = package.validator_tests(&mut groups, &mut task.unchecked)?;
     let mut tests = Vec::new();
     for pair in package.pairs(&mut task.notes)? {
-        tests.push(ListedTest { settings: groups.of_test(&pair.input)?, pair, recipe: None });
+        let (settings, is_sample) =
+            (groups.of_test(&pair.input)?, pair.name.starts_with("sample/"));
+        tests.push(ListedTest { settings, pair, recipe: None, is_sample });
     }
     let names: Vec<_> = tests.iter().map(|test| test.pair.name.as_str()).collect();
     add_absent_tests(&package, &names, &mut task);

@@ -69,8 +69,9 @@ pub fn read(package: &Package, testset: Element, task: &mut Task) -> Result<Vec<
         let name = spelled(input.file_name().unwrap_or_default().as_ref());
         let settings =
             with_validator_arguments(&task.settings, attribute(testset, "name"), value("group"));
+        let is_sample = value("sample") == Some("true");
         tests.push(PolygonTest {
-            listed: ListedTest { pair: Pair { name, input, answer }, settings, recipe },
+            listed: ListedTest { pair: Pair { name, input, answer }, settings, recipe, is_sample },
             group: value("group").map(String::from),
             points: number("points", value("points"))?,
         });

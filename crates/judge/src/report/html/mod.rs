@@ -1,10 +1,16 @@
 //! The report as one self-contained page. The template escapes every text.
 
+mod board;
+mod class;
+pub(super) mod evidence;
+
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 use askama::Template;
-use knight_core::{Diagram, Square};
+use class::ClassSection;
+pub use class::feedback;
+use evidence::Evidence;
 use knight_gen::support::terminal::printable;
 
 use super::excerpt;
@@ -14,10 +20,6 @@ use crate::verdict::Verdict;
 
 /// More columns than this would tell a reader nothing, and make the page huge.
 const GRID_TESTS: usize = 200;
-/// More routes than this would hide the board.
-const DRAWN_ROUTES: usize = 12;
-/// The side of a square, in SVG units.
-const CELL: usize = 32;
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -25,6 +27,7 @@ struct Page<'a> {
     report: &'a Report,
     sections: Vec<Section<'a>>,
     mutation: Option<MutationSection<'a>>,
+    class: Option<ClassSection<'a>>,
 }
 
 /// Takes the place of the sections.
@@ -52,7 +55,6 @@ struct Section<'a> {
     report: &'a Report,
     /// What its anchors start with.
     id: String,
-    columns: &'a [String],
     /// Each hint with the numbers of the solutions that share it, the most common first.
     mistakes: Vec<(&'a str, Vec<usize>)>,
 }
@@ -62,8 +64,10 @@ pub fn render(report: &Report) -> Result<Vec<u8>> {
         |number| if report.problems.is_empty() { "s".to_owned() } else { format!("p{number}s") };
     let sections = (0..).zip(report.parts()).map(|(number, part)| Section::new(part, id(number)));
     let mutation = report.mutation.as_ref().map(|results| MutationSection { report, results });
-    let sections = if mutation.is_some() { Vec::new() } else { sections.collect() };
-    Ok(Page { report, sections, mutation }.render()?.into())
+    let class = report.class.as_ref().map(|class| ClassSection { report, class });
+    let sections =
+        if mutation.is_some() || class.is_some() { Vec::new() } else { sections.collect() };
+    Ok(Page { report, sections, mutation, class }.render()?.into())
 }
 
 impl<'a> Section<'a> {
@@ -78,15 +82,18 @@ impl<'a> Section<'a> {
         }
         let mut mistakes: Vec<_> = mistakes.into_iter().collect();
         mistakes.sort_by_key(|(_, solutions)| std::cmp::Reverse(solutions.len()));
-        let columns = &report.test_names[..report.test_names.len().min(GRID_TESTS)];
-        Self { report, id, columns, mistakes }
+        Self { report, id, mistakes }
+    }
+
+    fn columns(&self) -> &[String] {
+        columns(self.report)
     }
 
     /// The run of `solution` on each column's test, up to the last that it has.
     fn row<'b>(&self, solution: &'b SolutionEntry) -> Vec<Option<&'b TestRun>> {
         let mut runs = solution.tests.iter().peekable();
         let cells = self
-            .columns
+            .columns()
             .iter()
             .map_while(|name| runs.peek().is_some().then(|| runs.next_if(|run| run.name == *name)));
         cells.collect()
@@ -102,6 +109,11 @@ impl<'a> Section<'a> {
             .find(|groups| !groups.is_empty());
         groups.into_iter().flatten().map(|group| printable(&group.name)).collect()
     }
+}
+
+/// The tests that a grid shows.
+fn columns(report: &Report) -> &[String] {
+    &report.test_names[..report.test_names.len().min(GRID_TESTS)]
 }
 
 fn has_details(solution: &SolutionEntry) -> bool {
@@ -120,55 +132,6 @@ fn tone(solution: &SolutionEntry) -> &'static str {
     }
 }
 
-fn initial(verdict: Verdict) -> String {
+fn initial(verdict: &Verdict) -> String {
     verdict.to_string()[..1].to_owned()
-}
-
-/// The middle of a row or column. The first place is left for the labels.
-fn middle(index: impl Into<usize>) -> usize {
-    (index.into() + 1) * CELL + CELL / 2
-}
-
-#[derive(Template)]
-#[template(path = "board.html")]
-struct BoardPicture<'a> {
-    diagram: &'a Diagram,
-}
-
-impl BoardPicture<'_> {
-    fn new(diagram: &Diagram) -> BoardPicture<'_> {
-        BoardPicture { diagram }
-    }
-
-    fn size(&self) -> (usize, usize) {
-        (
-            middle(self.diagram.shape.cols()) - CELL / 2 + 2,
-            middle(self.diagram.shape.rows()) - CELL / 2 + 2,
-        )
-    }
-
-    fn dark_squares(&self) -> String {
-        let dark = self.diagram.shape.squares().filter(|square| (square.row + square.col) % 2 == 1);
-        dark.map(|s| {
-            format!(
-                "M{} {}h{CELL}v{CELL}h-{CELL}z",
-                middle(s.col) - CELL / 2,
-                middle(s.row) - CELL / 2
-            )
-        })
-        .collect()
-    }
-
-    fn routes(&self) -> Vec<String> {
-        let points = |route: &Vec<Square>| {
-            route.iter().map(|s| format!("{},{} ", middle(s.col), middle(s.row))).collect()
-        };
-        self.diagram
-            .routes
-            .iter()
-            .filter(|route| route.len() > 1)
-            .take(DRAWN_ROUTES)
-            .map(points)
-            .collect()
-    }
 }

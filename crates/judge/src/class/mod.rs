@@ -1,0 +1,20 @@
+//! From a course's download to students, the program of each, and its marks.
+
+mod choice;
+mod copies;
+mod download;
+mod marking;
+mod naming;
+mod out_folder;
+mod own_files;
+mod roster;
+mod students;
+
+pub use choice::{ChosenProgram, choose};
+pub use copies::fingerprint;
+pub use download::Download;
+pub use marking::{Marked, Marker};
+pub use out_folder::OutFolder;
+pub use own_files::OwnFiles;
+pub use roster::Roster;
+pub use students::{Student, students};

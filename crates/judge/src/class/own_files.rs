@@ -1,0 +1,184 @@
+//! The source files of one hand-in, under the names that their student meant.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use knight_gen::support::files::{Links, decoded_name, extract, is_archive, read, walk};
+use knight_gen::support::terminal::spelled;
+
+use super::download::HandIn;
+use super::naming::System;
+use crate::build::cache::Cache;
+use crate::build::language::Languages;
+use crate::build::{BUILD_FOLDERS, MAX_SOURCE_MIB, is_header, is_leftover};
+
+const MAX_UNPACKED_MIB: u64 = 256;
+const MAX_ZIPS: usize = 8;
+const MAX_SOURCES: usize = 200;
+const MAX_SOURCES_MIB: usize = 16;
+const CLOSED_ARCHIVES: [&str; 7] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz"];
+const COPY_MARKS: [&str; 4] = [" - Copy", " copy", " - 副本", " 副本"];
+const EDITORS_FILES: [&str; 5] = ["~", "#", ".bak", ".swp", ".orig"];
+const TOOLS_SOURCES: [&str; 3] =
+    ["tempCodeRunnerFile.", "AssemblyInfo.cs", "AssemblyAttributes.cs"];
+
+#[derive(Default)]
+pub struct OwnFiles {
+    /// By their plain names. Of several versions of one, only the last.
+    pub sources: BTreeMap<PathBuf, OwnFile>,
+    /// The names of the other files, but for leftovers.
+    pub others: Vec<String>,
+    /// What could not be used, and why.
+    pub remarks: Vec<String>,
+    /// It holds something that may be a program, and that only its teacher can get at.
+    pub needs_teacher: bool,
+    zips: usize,
+}
+
+pub struct OwnFile {
+    /// As it was handed in.
+    pub given_name: String,
+    pub bytes: Vec<u8>,
+    /// Those that it takes the place of.
+    pub older_versions: Vec<String>,
+    version: u32,
+}
+
+/// A name without what saving, copying and uploading add to it.
+pub struct FileName {
+    pub plain: String,
+    /// A later one has a higher number, and a mere copy the lowest.
+    version: u32,
+}
+
+impl FileName {
+    /// Canvas numbers a name that it has seen before with a dash.
+    pub fn of(name: &str, is_from_canvas: bool, languages: &Languages) -> Self {
+        let is_code =
+            |name: &&str| languages.of(name.as_ref()).is_some() || is_header(name.as_ref());
+        let bare =
+            name.strip_suffix(".txt").or(name.strip_suffix(".TXT")).filter(|_| !is_code(&name));
+        let unnumbered = bare.map(|bare| without_number(bare, is_from_canvas));
+        let (name, outer) = unnumbered.filter(|(bare, _)| is_code(bare)).unwrap_or((name, None));
+        let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+        let (stem, number) = without_number(stem, is_from_canvas);
+        let original = COPY_MARKS.iter().find_map(|mark| stem.strip_suffix(mark));
+        let version = outer.or(number).unwrap_or(0).saturating_add(1);
+        let plain = format!("{}{extension}", original.unwrap_or(stem));
+        Self { plain, version: if original.is_some() { 0 } else { version } }
+    }
+}
+
+fn without_number(stem: &str, may_have_dash: bool) -> (&str, Option<u32>) {
+    let in_brackets = stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+    let split = in_brackets.or(stem.rsplit_once('-').filter(|_| may_have_dash));
+    let numbered = split.and_then(|(rest, number)| Some((rest.trim_end(), number.parse().ok()?)));
+    let numbered = numbered.filter(|&(rest, number)| !rest.is_empty() && number < 100);
+    numbered.map_or((stem, None), |(rest, number)| (rest, Some(number)))
+}
+
+struct Collector<'a> {
+    files: OwnFiles,
+    languages: &'a Languages,
+    cache: &'a Cache,
+    is_from_canvas: bool,
+}
+
+impl OwnFiles {
+    /// An error is not its student's fault.
+    pub fn of(hand_in: &HandIn, languages: &Languages, cache: &Cache) -> Result<Self> {
+        let is_from_canvas = hand_in.label.system == System::Canvas;
+        let mut collector = Collector { files: Self::default(), languages, cache, is_from_canvas };
+        for (path, name) in &hand_in.parts {
+            match path.is_dir() {
+                true => collector.add_folder(path, name.as_ref())?,
+                false => collector.add_file(path, name.as_ref())?,
+            }
+        }
+        Ok(collector.files)
+    }
+
+    fn leave_to_teacher(&mut self, remark: String) {
+        self.needs_teacher = true;
+        if !self.remarks.contains(&remark) {
+            self.remarks.push(remark);
+        }
+    }
+}
+
+impl Collector<'_> {
+    /// `name` is its place in the hand-in.
+    fn add_folder(&mut self, folder: &Path, name: &Path) -> Result<()> {
+        let own_name = |path: &Path| -> PathBuf {
+            let parts = path.strip_prefix(folder).unwrap_or(path).iter();
+            name.join(parts.map(decoded_name).collect::<PathBuf>())
+        };
+        let listing = walk(folder, Links::Inside, &BUILD_FOLDERS)?;
+        for (path, reason) in &listing.refused {
+            self.files
+                .leave_to_teacher(format!("{} was not read: {reason}", spelled(&own_name(path))));
+        }
+        listing.files.iter().try_for_each(|file| self.add_file(file, &own_name(file)))
+    }
+
+    fn add_file(&mut self, path: &Path, name: &Path) -> Result<()> {
+        let (given_name, last) =
+            (spelled(name), name.file_name().unwrap_or_default().to_string_lossy());
+        let has_dashes = self.is_from_canvas && name.iter().count() == 1;
+        let FileName { plain, version } = FileName::of(&last, has_dashes, self.languages);
+        let (plain, extension) = (name.with_file_name(plain), name.extension().unwrap_or_default());
+        let sources = &mut self.files.sources;
+        if is_leftover(name)
+            || EDITORS_FILES.iter().any(|end| last.ends_with(end))
+            || TOOLS_SOURCES.iter().any(|part| last.contains(part))
+        {
+            return Ok(());
+        } else if is_archive(path) {
+            return self.add_zip(path, name);
+        } else if CLOSED_ARCHIVES.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+            self.files.leave_to_teacher(format!("{given_name} is no zip, so it was not opened"));
+        } else if self.languages.of(&plain).is_none() && !is_header(&plain) {
+            self.files.others.push(given_name);
+        } else if path.metadata()?.len() > MAX_SOURCE_MIB << 20 {
+            self.files.remarks.push(format!("{given_name} is larger than {MAX_SOURCE_MIB} MiB"));
+        } else if sources.len() >= MAX_SOURCES
+            || sources.values().map(|file| file.bytes.len()).sum::<usize>() > MAX_SOURCES_MIB << 20
+        {
+            let limits = format!("{MAX_SOURCES} sources or {MAX_SOURCES_MIB} MiB");
+            self.files.leave_to_teacher(format!("only the first {limits} were read"));
+        } else {
+            let bytes = read(path, MAX_SOURCE_MIB)?;
+            let mut last = OwnFile { given_name, bytes, older_versions: Vec::new(), version };
+            if let Some(mut other) = sources.remove(&plain) {
+                if other.version > last.version {
+                    std::mem::swap(&mut last, &mut other);
+                }
+                last.older_versions.extend(other.older_versions);
+                last.older_versions.push(other.given_name);
+            }
+            sources.insert(plain, last);
+        }
+        Ok(())
+    }
+
+    /// Its files go in a folder of its name.
+    fn add_zip(&mut self, path: &Path, name: &Path) -> Result<()> {
+        self.files.zips += 1;
+        if self.files.zips > MAX_ZIPS {
+            self.files.leave_to_teacher(format!("only the first {MAX_ZIPS} zips were opened"));
+            return Ok(());
+        }
+        let scratch = self.cache.temporary()?;
+        match extract(path, scratch.path(), MAX_UNPACKED_MIB) {
+            Ok(()) => self.add_folder(scratch.path(), &name.with_extension("")),
+            Err(error) => {
+                let cause = error.root_cause().to_string();
+                let cause = cause.replace(&format!("{}/", scratch.path().display()), "");
+                self.files
+                    .leave_to_teacher(format!("{} cannot be unpacked: {cause}", spelled(name)));
+                Ok(())
+            }
+        }
+    }
+}
