@@ -6,12 +6,13 @@ use std::path::{Component, Path, PathBuf};
 use knight_gen::support::files::{cleaned, decoded};
 
 use super::copies::tokens;
+use super::includes::{includes, with_exact_includes};
 use super::own_files::{OwnFile, OwnFiles};
 use crate::build::language::{Language, Languages};
 use crate::build::{SourceTree, cache, is_header};
 
 /// A word of a file's name or folder that shows it to be made for something else.
-const SIDE_WORDS: [&str; 17] = [
+const SIDE_WORDS: [&str; 19] = [
     "test",
     "tests",
     "gen",
@@ -29,7 +30,12 @@ const SIDE_WORDS: [&str; 17] = [
     "build",
     "out",
     "setup",
+    "grader",
+    "autograder",
 ];
+/// In lower-case code with blanks between its tokens.
+const INPUT_WORDS: [&str; 9] =
+    [" input", "stdin", "scan", " cin ", "getchar", "gets (", " read", "system . in", "open ("];
 const MAIN_STEMS: [&str; 3] = ["main", "solution", "program"];
 
 pub struct ChosenProgram<'a> {
@@ -42,6 +48,8 @@ pub struct ChosenProgram<'a> {
     pub files: Vec<(PathBuf, String)>,
     /// The names of the other programs, and of older versions.
     pub rivals: Vec<String>,
+    /// Its student's build tool may use sources that none of the attempts has.
+    pub leaves_out_helpers: bool,
     /// The same only for the same files.
     pub digest: String,
 }
@@ -73,22 +81,19 @@ pub fn choose<'a>(
     let rank = |one: &&Source| {
         let stem = one.stem().to_lowercase();
         let is_named = (stem == problem.to_lowercase(), MAIN_STEMS.contains(&&*stem));
-        let is_work = (one.can_start(), !one.is_side_work(), !is_used(one));
+        let reads_input = one.can_start() && parts_of(one, &all).iter().any(|it| it.reads_input());
+        let is_work = (one.can_start(), reads_input, !one.is_side_work(), !is_used(one));
         (is_work, is_named, Reverse(one.name.iter().count()), one.code.len())
     };
     let first = all.iter().rev().filter(|one| one.language.is_some()).max_by_key(rank)?;
     let language = first.language?;
 
-    let mut parts = vec![first];
-    while let Some(more) = all.iter().find(|one| {
-        parts.iter().all(|part| part.name != one.name)
-            && parts.iter().any(|part| part.needs(one, &all))
-    }) {
-        parts.push(more);
-    }
-    let is_rival =
-        |one: &&Source| one.can_start() && parts.iter().all(|part| part.name != one.name);
-    let rivals = all.iter().filter(is_rival).map(|one| &files.sources[one.name].given_name);
+    let parts = parts_of(first, &all);
+    let left_out = || all.iter().filter(|one| parts.iter().all(|part| part.name != one.name));
+    let rivals =
+        left_out().filter(|one| one.can_start()).map(|one| &files.sources[one.name].given_name);
+    let is_helper =
+        |one: &Source| one.language.is_some() && !one.can_start() && !one.is_side_work();
     let older = parts.iter().flat_map(|part| &files.sources[part.name].older_versions);
     let name = files.sources[first.name].given_name.clone();
 
@@ -102,6 +107,7 @@ pub fn choose<'a>(
         attempts: attempts.into_iter().map(|parts| tree(language, parts)).collect(),
         files: parts.iter().map(|part| (part.name.to_owned(), part.text.clone())).collect(),
         rivals: rivals.chain(older).cloned().collect(),
+        leaves_out_helpers: left_out().any(is_helper),
         digest: cache::key(named),
         name,
     })
@@ -112,15 +118,31 @@ fn tree(language: &Language, parts: &[&Source]) -> SourceTree {
     let folder = parts[0].name.parent().unwrap_or(Path::new(""));
     let root = folder.ancestors().find(|above| parts.iter().all(|it| it.name.starts_with(above)));
     let root = root.unwrap_or(Path::new(""));
-    let place = |part: &Source| {
-        // Its build tool would have had that folder on the path, and ours has only the source's own.
-        let below = part.name.ancestors().find(|above| above.ends_with("include"));
-        let below = below.filter(|_| parts.iter().all(|it| !it.code.contains("include/")));
-        let below = below.and_then(|include| part.name.strip_prefix(include).ok());
-        let name = below.map_or(part.name.to_owned(), |rest| folder.join(rest));
-        (name.strip_prefix(root).unwrap_or(&name).to_owned(), part.bytes.to_vec())
+    let names: Vec<_> =
+        parts.iter().map(|it| it.name.strip_prefix(root).unwrap_or(it.name)).collect();
+    let file = |(part, name): (&&Source, &&Path)| {
+        if !part.is_of_c() {
+            return (name.to_path_buf(), part.bytes.to_vec());
+        }
+        // Only a program's own language is compiled, and C is nearly C++.
+        let is_c_among_cpp =
+            part.key() == "c" && language.key == "cpp" && parts.iter().all(|it| !it.uses(part));
+        let place = if is_c_among_cpp { name.with_extension("c.cpp") } else { name.to_path_buf() };
+        (place, with_exact_includes(&cleaned(part.bytes), name, &names))
     };
-    SourceTree::of_files(root, language, parts.iter().map(|part| place(part)).collect())
+    SourceTree::of_files(root, language, parts.iter().zip(&names).map(file).collect())
+}
+
+/// `first`, and all that builds with it.
+fn parts_of<'a, 'b>(first: &'b Source<'a>, all: &'b [Source<'a>]) -> Vec<&'b Source<'a>> {
+    let (mut parts, mut done) = (vec![first], 0);
+    while let Some(&part) = parts.get(done) {
+        let is_new = |one: &&Source| parts.iter().all(|known| known.name != one.name);
+        let more: Vec<_> = all.iter().filter(is_new).filter(|one| part.needs(one, all)).collect();
+        parts.extend(more);
+        done += 1;
+    }
+    parts
 }
 
 impl Source<'_> {
@@ -161,46 +183,56 @@ impl Source<'_> {
 
     /// Whether its text names `other` as something to include, import or call.
     fn uses(&self, other: &Source) -> bool {
-        let (stem, file) =
-            (other.stem(), other.name.file_name().unwrap_or_default().to_string_lossy());
-        let in_lines_with = |words: &[&str], name: &str| {
-            let lines =
-                self.text.lines().filter(|line| words.iter().any(|word| line.contains(word)));
+        let package = other.name.parent().and_then(Path::file_name).and_then(|name| name.to_str());
+        let Some(name) = (if other.is_package_file() { package } else { Some(other.stem()) })
+        else {
+            return false;
+        };
+        let in_lines_with = |text: &str, words: &[&str]| {
+            let lines = text.lines().filter(|line| words.iter().any(|word| line.contains(word)));
             let is_break = |letter: char| !letter.is_alphanumeric() && !"_-".contains(letter);
             lines.flat_map(|line| line.split(is_break)).any(|word| word == name)
         };
-        let package = other.name.parent().and_then(Path::file_name).and_then(|name| name.to_str());
         self.name != other.name
             && match self.key() {
-                _ if self.is_of_c() => ["\"", "/"]
-                    .iter()
-                    .any(|before| self.code.contains(&format!("{before}{file}\""))),
+                _ if self.is_of_c() => self.text.lines().any(|line| includes(line, other.name)),
                 key if key != other.key() => false,
-                "python" if stem == "__init__" => {
-                    package.is_some_and(|it| in_lines_with(&["import "], it))
-                }
-                "python" | "javascript" => in_lines_with(&["import ", "require(", "from "], stem),
-                "rust" if stem == "mod" => package.is_some_and(|it| self.has(&format!("mod {it}"))),
-                "rust" => self.has(&format!("mod {stem}")),
-                "pascal" => in_lines_with(&["uses ", "Uses ", "USES "], stem),
-                _ => self.has(stem) && !self.has(&format!("class {stem}")) && stem != "main",
+                // There a line goes on within brackets.
+                "python" => in_lines_with(&self.code, &[" import "]),
+                "javascript" => in_lines_with(&self.text, &["import ", "require(", "from "]),
+                "rust" => self.has(&format!("mod {name}")),
+                "pascal" => in_lines_with(&self.text, &["uses ", "Uses ", "USES "]),
+                "go" => false,
+                _ => self.has(name) && !self.has(&format!("class {name}")) && name != "main",
             }
+    }
+
+    /// It stands for its folder.
+    fn is_package_file(&self) -> bool {
+        matches!(self.stem(), "__init__" | "mod")
+    }
+
+    fn reads_input(&self) -> bool {
+        let code = self.code.to_lowercase();
+        INPUT_WORDS.iter().any(|word| code.contains(word))
     }
 
     /// Whether `other` builds with it. Of like-named files, that is only the nearest.
     fn needs(&self, other: &Source, all: &[Source]) -> bool {
-        let is_linked = matches!(self.key(), "c" | "cpp" | "java" | "kotlin" | "csharp" | "go")
-            && self.key() == other.key()
-            && !other.can_start()
-            && (!other.is_side_work() || self.is_side_work());
+        let is_linked = match (self.key(), other.key()) {
+            ("cpp", "c") => true,
+            ("go", "go") => self.name.parent() == other.name.parent(),
+            (own, its) => own == its && ["c", "cpp", "java", "kotlin", "csharp"].contains(&own),
+        };
+        let is_linked =
+            is_linked && !other.can_start() && (!other.is_side_work() || self.is_side_work());
         let nearness = |one: &Source| {
             let shared = self.name.iter().zip(one.name).take_while(|(a, b)| a == b).count();
             (shared, Reverse(one.name.iter().count()))
         };
-        let is_package_file = matches!(other.stem(), "__init__" | "mod");
         let mut twins = all.iter().filter(|one| one.name.file_name() == other.name.file_name());
         (is_linked || self.uses(other))
-            && (is_package_file || twins.all(|twin| nearness(twin) <= nearness(other)))
+            && (other.is_package_file() || twins.all(|twin| nearness(twin) <= nearness(other)))
     }
 }
 

@@ -3,7 +3,9 @@
 mod choice;
 mod copies;
 mod download;
+mod includes;
 mod marking;
+mod matching;
 mod naming;
 mod out_folder;
 mod own_files;
@@ -16,5 +18,5 @@ pub use download::Download;
 pub use marking::{Marked, Marker};
 pub use out_folder::OutFolder;
 pub use own_files::OwnFiles;
-pub use roster::Roster;
+pub use roster::{Mark, Roster};
 pub use students::{Student, students};

@@ -2,6 +2,9 @@
 
 /// Shorter runs of digits in a plain name are more often the number of an exercise.
 const LEAST_ID_DIGITS: usize = 5;
+/// A name that starts with one of these was typed by a student.
+const WORDS_FOR_WORK: [&str; 8] =
+    ["hw", "homework", "lab", "task", "ex", "exercise", "assignment", "week"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum System {
@@ -24,6 +27,11 @@ pub struct Label {
 
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether it can be a key of a database, and not the number of an exercise.
+fn is_serial(text: &str) -> bool {
+    is_number(text) && text.len() > 1 && !text.starts_with('0')
 }
 
 impl Label {
@@ -55,11 +63,16 @@ impl Label {
         let (id, file) = (1..parts.len()).find_map(|place| {
             let file = match &parts[place + 1..] {
                 [typed @ ("text.html" | "link.html")] => typed.to_string(),
-                [number, file @ ..] if is_number(number) && !file.is_empty() => file.join("_"),
+                [number, file @ ..] if is_serial(number) && !file.is_empty() => file.join("_"),
                 _ => return None,
             };
-            (is_number(parts[place]) || parts[place - 1] == "anon").then_some((place, file))
+            (is_serial(parts[place]) || parts[place - 1] == "anon").then_some((place, file))
         })?;
+        if WORDS_FOR_WORK
+            .contains(&&*parts[0].trim_end_matches(|it: char| it.is_ascii_digit()).to_lowercase())
+        {
+            return None;
+        }
         let words = parts[..id].iter().filter(|part| !is_late(part) || id == 1);
         Some(Self {
             system: System::Canvas,
@@ -109,7 +122,9 @@ mod tests {
             let Label { system, name, id, is_late, file } = Label::of_system(entry).unwrap();
             assert_eq!(format!("{system:?}|{name}|{id}|{is_late}|{file}"), wanted);
         }
-        assert_eq!(["ann_17.c", "ann_1_2.c", "ann"].map(Label::of_system), [None, None, None]);
+        for plain in ["ann_17.c", "ann_17_20.c", "ann_2027001_1_a.c", "HW2_10_2027001_ann.c"] {
+            assert_eq!(Label::of_system(plain), None, "{plain}");
+        }
         assert_eq!(
             ["hw2_2027001张伟", "ann 2027"].map(|it| Label::plain(it, "").id),
             ["2027001", ""]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use knight_gen::support::files::{Links, decoded_name, extract, is_archive, read, walk};
+use knight_gen::support::files::{Links, Listing, decoded_names, extract, is_archive, read, walk};
 use knight_gen::support::terminal::spelled;
 
 use super::download::HandIn;
@@ -18,6 +18,11 @@ const MAX_ZIPS: usize = 8;
 const MAX_SOURCES: usize = 200;
 const MAX_SOURCES_MIB: usize = 16;
 const CLOSED_ARCHIVES: [&str; 7] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz"];
+/// Languages that the judge lacks, and text that was typed into the course system or saved as such.
+const OTHER_CODE: [&str; 16] = [
+    "rb", "hs", "php", "swift", "scala", "ts", "lua", "m", "r", "pl", "jl", "dart", "zig", "ml",
+    "html", "txt",
+];
 const COPY_MARKS: [&str; 4] = [" - Copy", " copy", " - 副本", " 副本"];
 const EDITORS_FILES: [&str; 5] = ["~", "#", ".bak", ".swp", ".orig"];
 const TOOLS_SOURCES: [&str; 3] =
@@ -33,6 +38,8 @@ pub struct OwnFiles {
     pub remarks: Vec<String>,
     /// It holds something that may be a program, and that only its teacher can get at.
     pub needs_teacher: bool,
+    /// One of the other files may be a program.
+    pub may_hold_other_code: bool,
     zips: usize,
 }
 
@@ -63,7 +70,8 @@ impl FileName {
         let (name, outer) = unnumbered.filter(|(bare, _)| is_code(bare)).unwrap_or((name, None));
         let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
         let (stem, number) = without_number(stem, is_from_canvas);
-        let original = COPY_MARKS.iter().find_map(|mark| stem.strip_suffix(mark));
+        let uncounted = stem.trim_end_matches(|it: char| it.is_ascii_digit()).trim_end();
+        let original = COPY_MARKS.iter().find_map(|mark| uncounted.strip_suffix(mark));
         let version = outer.or(number).unwrap_or(0).saturating_add(1);
         let plain = format!("{}{extension}", original.unwrap_or(stem));
         Self { plain, version: if original.is_some() { 0 } else { version } }
@@ -90,12 +98,10 @@ impl OwnFiles {
     pub fn of(hand_in: &HandIn, languages: &Languages, cache: &Cache) -> Result<Self> {
         let is_from_canvas = hand_in.label.system == System::Canvas;
         let mut collector = Collector { files: Self::default(), languages, cache, is_from_canvas };
-        for (path, name) in &hand_in.parts {
-            match path.is_dir() {
-                true => collector.add_folder(path, name.as_ref())?,
-                false => collector.add_file(path, name.as_ref())?,
-            }
-        }
+        let parts = hand_in.parts.iter().map(|(path, name)| (path.clone(), name.into()));
+        let (folders, files): (Vec<(_, PathBuf)>, _) = parts.partition(|(path, _)| path.is_dir());
+        folders.iter().try_for_each(|(folder, name)| collector.add_folder(folder, name))?;
+        collector.add_files(&files)?;
         Ok(collector.files)
     }
 
@@ -110,24 +116,48 @@ impl OwnFiles {
 impl Collector<'_> {
     /// `name` is its place in the hand-in.
     fn add_folder(&mut self, folder: &Path, name: &Path) -> Result<()> {
-        let own_name = |path: &Path| -> PathBuf {
-            let parts = path.strip_prefix(folder).unwrap_or(path).iter();
-            name.join(parts.map(decoded_name).collect::<PathBuf>())
-        };
-        let listing = walk(folder, Links::Inside, &BUILD_FOLDERS)?;
-        for (path, reason) in &listing.refused {
-            self.files
-                .leave_to_teacher(format!("{} was not read: {reason}", spelled(&own_name(path))));
+        let Listing { files, refused } = walk(folder, Links::Inside, &BUILD_FOLDERS)?;
+        let within = |path: &PathBuf| path.strip_prefix(folder).unwrap_or(path).to_owned();
+        for (path, reason) in &refused {
+            let name = spelled(&name.join(within(path)));
+            self.files.leave_to_teacher(format!("{name} was not read: {reason}"));
         }
-        listing.files.iter().try_for_each(|file| self.add_file(file, &own_name(file)))
+        let names = decoded_names(&Vec::from_iter(files.iter().map(within)));
+        self.add_files(&Vec::from_iter(
+            files.into_iter().zip(names.iter().map(|own| name.join(own))),
+        ))
+    }
+
+    /// Each with its place in the hand-in. Of several versions of a zip, only the last is opened.
+    fn add_files(&mut self, files: &[(PathBuf, PathBuf)]) -> Result<()> {
+        let zips = files.iter().filter(|(path, _)| is_archive(path));
+        let zips: Vec<_> = zips.map(|(_, name)| self.plain(name)).collect();
+        for (path, name) in files {
+            let (plain, version) = self.plain(name);
+            match zips.iter().any(|(other, its_version)| *other == plain && *its_version > version)
+            {
+                true => self.files.remarks.push(format!("{} has a later version", spelled(name))),
+                false => self.add_file(path, name)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// `name` as a [`FileName`], with its version.
+    fn plain(&self, name: &Path) -> (PathBuf, u32) {
+        let has_dashes = self.is_from_canvas && name.iter().count() == 1;
+        let last = name.file_name().unwrap_or_default().to_string_lossy();
+        let FileName { plain, version } = FileName::of(&last, has_dashes, self.languages);
+        (name.with_file_name(plain), version)
     }
 
     fn add_file(&mut self, path: &Path, name: &Path) -> Result<()> {
         let (given_name, last) =
             (spelled(name), name.file_name().unwrap_or_default().to_string_lossy());
-        let has_dashes = self.is_from_canvas && name.iter().count() == 1;
-        let FileName { plain, version } = FileName::of(&last, has_dashes, self.languages);
-        let (plain, extension) = (name.with_file_name(plain), name.extension().unwrap_or_default());
+        let (plain, version) = self.plain(name);
+        let has_extension = |known: &[&str]| {
+            known.iter().any(|it| name.extension().is_some_and(|own| own.eq_ignore_ascii_case(it)))
+        };
         let sources = &mut self.files.sources;
         if is_leftover(name)
             || EDITORS_FILES.iter().any(|end| last.ends_with(end))
@@ -136,9 +166,10 @@ impl Collector<'_> {
             return Ok(());
         } else if is_archive(path) {
             return self.add_zip(path, name);
-        } else if CLOSED_ARCHIVES.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+        } else if has_extension(&CLOSED_ARCHIVES) {
             self.files.leave_to_teacher(format!("{given_name} is no zip, so it was not opened"));
         } else if self.languages.of(&plain).is_none() && !is_header(&plain) {
+            self.files.may_hold_other_code |= has_extension(&OTHER_CODE);
             self.files.others.push(given_name);
         } else if path.metadata()?.len() > MAX_SOURCE_MIB << 20 {
             self.files.remarks.push(format!("{given_name} is larger than {MAX_SOURCE_MIB} MiB"));

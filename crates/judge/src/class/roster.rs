@@ -14,11 +14,21 @@ const NAMES: [&str; 6] = ["full name", "student", "name", "student name", "姓�
 const FIRST_NAMES: [&str; 3] = ["first name", "firstname", "名"];
 const LAST_NAMES: [&str; 4] = ["last name", "lastname", "surname", "姓"];
 const IDS: [&str; 7] =
-    ["id", "identifier", "id number", "student id", "student number", "学号", "username"];
+    ["student id", "student number", "学号", "id number", "id", "identifier", "username"];
 const GRADES: [&str; 4] = ["grade", "成绩", "评分", "bewertung"];
 const GROUPS: [&str; 3] = ["group", "小组", "gruppe"];
 /// In Moodle's status of a hand-in.
 const LATE_WORDS: [&str; 4] = [" late", "迟", "之后", "spät"];
+
+/// In Canvas.
+const EXCUSED: &str = "EX";
+
+#[derive(Clone, Copy)]
+pub enum Mark {
+    Earned(f64),
+    /// It gives way to whatever the teacher has put there.
+    NothingHandedIn,
+}
 
 pub struct Roster {
     pub system: System,
@@ -32,6 +42,8 @@ pub struct Roster {
 pub struct Member {
     pub name: String,
     pub id: String,
+    /// From every column that may hold one.
+    pub all_ids: Vec<String>,
     /// On GitHub.
     pub login: String,
     /// In Moodle, where a group hands in as one.
@@ -98,7 +110,11 @@ impl Roster {
         let is_moodle = self.system == System::Moodle;
         let name = self.column(&NAMES).or(is_moodle.then_some(1));
         let parts = self.column(&FIRST_NAMES).zip(self.column(&LAST_NAMES));
-        let id = if is_moodle { Some(0) } else { self.column(&IDS) };
+        let id = match self.system {
+            System::Moodle => Some(0),
+            System::Canvas => Some(1),
+            _ => self.column(&IDS),
+        };
         if name.is_none() && parts.is_none() && id.is_none() {
             let titles = printable(&self.rows[0].join(", ").chars().take(200).collect::<String>());
             bail!("its first line must name a column `name` or `id`, and it has: {titles}");
@@ -113,6 +129,11 @@ impl Roster {
             Member {
                 name: name.map(|_| cell(name)).or(joined).unwrap_or_default().trim().to_owned(),
                 id: if is_moodle { final_number(&cell(id)).to_owned() } else { cell(id) },
+                all_ids: IDS
+                    .iter()
+                    .map(|title| cell(self.column(&[title])))
+                    .filter(|it| !it.is_empty())
+                    .collect(),
                 login: cell(login),
                 group: cell(group),
                 is_late: is_moodle
@@ -171,11 +192,15 @@ impl Roster {
     /// `None` for a new one.
     pub fn marks_column(&self, wanted: Option<&str>, problem: &str) -> Result<Option<usize>> {
         let Some(wanted) = wanted else {
-            return Ok(match self.system {
-                System::Moodle => self.moodle_grade_column(),
+            let of_system = match self.system {
+                // A scale takes words, and no number.
+                System::Moodle if self.column(&["scale"]).is_none() => self.moodle_grade_column(),
                 System::Canvas => self.canvas_column(problem),
                 _ => None,
-            });
+            };
+            // The roster may be one that we gave back.
+            let is_ours = |column: &usize| *column > 0 && self.rows[0][*column] == problem;
+            return Ok(Some(self.rows[0].len() - 1).filter(is_ours).or(of_system));
         };
         let is_wanted = |title: &String| {
             title == wanted || title.rsplit_once(" (").is_some_and(|(own, _)| own == wanted)
@@ -186,13 +211,13 @@ impl Roster {
             .with_context(|| format!("the roster has no column \"{}\"", printable(wanted)))
     }
 
-    /// Its rows with each member's score, if there is one, in `column` or a new one called `problem`,
+    /// Its rows with each member's mark, if there is one, in `column` or a new one called `problem`,
     /// and that column's title. Scores out of `best` are scaled to the points that it gives.
     pub fn with_marks(
         &self,
         column: Option<usize>,
         problem: &str,
-        scores: &[Option<f64>],
+        marks: &[Option<Mark>],
         best: Option<f64>,
     ) -> (Vec<Vec<String>>, String) {
         let mut rows = self.rows.clone();
@@ -206,8 +231,13 @@ impl Roster {
             }
             last
         });
-        for (member, score) in self.members.iter().zip(scores) {
-            let Some(score) = score else { continue };
+        for (member, mark) in self.members.iter().zip(marks) {
+            let present = rows[member.row][column].trim();
+            let score = match mark {
+                Some(Mark::Earned(score)) if present != EXCUSED => *score,
+                Some(Mark::NothingHandedIn) if present.is_empty() => 0.0,
+                _ => continue,
+            };
             let points = match self.system {
                 System::Moodle => rows[member.row].get(column + 1),
                 _ => points_row.map(|row| &rows[row][column]),
@@ -234,7 +264,7 @@ fn final_number(text: &str) -> &str {
 mod tests {
     use super::*;
 
-    /// Its system, its members, and its rows with half the marks for the first and none for the others.
+    /// Its system, its members, and its rows with half the marks for the first and no hand-in for the second.
     fn filled(text: &str) -> (System, String, String) {
         let roster = Roster::parse(text).unwrap();
         let members = roster
@@ -242,7 +272,12 @@ mod tests {
             .iter()
             .map(|it| format!("{}/{}/{}/{};", it.name, it.id, it.login, it.is_late));
         let column = roster.marks_column(None, "sums").unwrap();
-        let (rows, _) = roster.with_marks(column, "sums", &[Some(50.0), None], Some(100.0));
+        let (rows, _) = roster.with_marks(
+            column,
+            "sums",
+            &[Some(Mark::Earned(50.0)), Some(Mark::NothingHandedIn)],
+            Some(100.0),
+        );
         (roster.system, members.collect(), rows.iter().map(|row| row.join("|") + "\n").collect())
     }
 

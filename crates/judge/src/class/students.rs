@@ -1,14 +1,16 @@
 //! One student for each member of the roster, and for each hand-in that matches none.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use knight_gen::support::terminal::printable;
 
 use super::download::HandIn;
+use super::matching::{Matcher, Sign};
 use super::naming::{Label, System};
 use super::roster::{Member, Roster};
 
-const MAX_FOLDER_NAME_BYTES: usize = 150;
+/// For the name and for the id in a folder's name.
+const MAX_PART_BYTES: usize = 75;
 
 #[derive(Default)]
 pub struct Student {
@@ -20,58 +22,24 @@ pub struct Student {
     pub hand_in: Option<HandIn>,
     /// Their number among the roster's members.
     pub member: Option<usize>,
-    /// A hand-in that matches nobody for sure may be theirs.
+    /// A hand-in that has no sure owner may be theirs.
     pub is_in_doubt: bool,
+    /// Only a part of their hand-in's name is on the roster.
+    pub is_loosely_matched: bool,
+    group: String,
     /// The name of their folders, which Moodle knows if they came from there.
     pub folder: String,
 }
 
-/// In the order of the roster.
+/// In the order of the roster, and then of the download.
 pub fn students(hand_ins: Vec<HandIn>, roster: Option<&Roster>) -> Vec<Student> {
-    let (members, system) = roster.map_or((&[][..], System::Plain), |it| (&it.members, it.system));
-    let names: Vec<_> = members.iter().map(|member| words(&member.name)).collect();
-    let of_member = |(number, member): (usize, &Member)| Student {
-        name: [&member.name, &member.login, &member.id]
-            .into_iter()
-            .find(|it| !it.is_empty())
-            .cloned()
-            .unwrap_or_default(),
-        id: member.id.clone(),
-        roster_name: member.name.clone(),
-        is_late: member.is_late,
-        member: Some(number),
-        ..Student::default()
+    let mut all = match roster {
+        Some(roster) => matched(hand_ins, roster),
+        None => hand_ins.into_iter().map(Student::of_hand_in).collect(),
     };
-    let mut all: Vec<_> = members.iter().enumerate().map(of_member).collect();
-    for hand_in in hand_ins {
-        let Label { name, id, is_late, .. } = hand_in.label.clone();
-        let in_group: Vec<_> = (0..members.len()).filter(|&it| members[it].group == name).collect();
-        let owners = match &in_group[..] {
-            [] => owners(&hand_in.label, members, &names, system),
-            _ => Vec::new(),
-        };
-        if let [owner] = owners[..] {
-            let student = &mut all[owner];
-            student.is_late |= is_late;
-            match &mut student.hand_in {
-                Some(earlier) => earlier.parts.extend(hand_in.parts),
-                None => {
-                    if student.id.is_empty() {
-                        student.id = id;
-                    }
-                    (student.name, student.hand_in) = (name, Some(hand_in));
-                }
-            }
-        } else if in_group.is_empty() {
-            owners.into_iter().for_each(|owner| all[owner].is_in_doubt = true);
-            all.push(Student { name, id, is_late, hand_in: Some(hand_in), ..Student::default() });
-        } else {
-            in_group.into_iter().for_each(|member| all[member].hand_in = Some(hand_in.clone()));
-        }
-    }
     let mut taken = HashSet::new();
     for student in &mut all {
-        let own = folder_name(student, system);
+        let own = folder_name(student, roster.map_or(System::Plain, |it| it.system));
         let mut names =
             [own.clone()].into_iter().chain((2..).map(|number| format!("{number} {own}")));
         student.folder = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
@@ -79,52 +47,84 @@ pub fn students(hand_ins: Vec<HandIn>, roster: Option<&Roster>) -> Vec<Student> 
     all
 }
 
-/// The members that `label` fits by the surest sign that fits any. `names` are their [`words`].
-fn owners(label: &Label, members: &[Member], names: &[Vec<String>], system: System) -> Vec<usize> {
-    let has_id = |one: usize| !label.id.is_empty() && members[one].id == label.id;
-    let (own, lower) = (words(&label.name), label.name.to_lowercase());
-    let has_login = |one: usize, fits: &dyn Fn(&str) -> bool| {
-        !members[one].login.is_empty() && fits(&members[one].login.to_lowercase())
-    };
-    // Canvas runs the words of a name together, with the last one first.
-    let has_name = |one: usize| {
-        let name = &names[one];
-        (0..name.len()).any(|turn| [&name[turn..], &name[..turn]].concat().concat() == own.concat())
-    };
-    let holds_name = |one: usize| {
-        let is_held =
-            |word: &String| own.contains(word) || !word.is_ascii() && lower.contains(word);
-        !names[one].is_empty() && names[one].iter().all(is_held)
-    };
-    let holds_id = |one: usize| {
-        let id = members[one].id.to_lowercase();
-        id.len() > 3 && lower.split(|it: char| !it.is_ascii_alphanumeric()).any(|word| word == id)
-            || lower == id
-    };
-    let signs: &[&dyn Fn(usize) -> bool] = match label.system {
-        System::Moodle | System::Canvas if label.system == system => &[&has_id],
-        // Another list has ids of another kind.
-        System::Moodle | System::Canvas => &[&|one| has_name(one) && has_id(one), &has_name],
-        System::Classroom | System::Plain => &[
-            &|one| has_login(one, &|login| lower == login),
-            &|one| has_login(one, &|login| lower.ends_with(&format!("-{login}"))),
-            &|one| has_id(one) || holds_id(one),
-            &has_name,
-            &holds_name,
-        ],
-    };
-    let fitting =
-        signs.iter().map(|sign| Vec::from_iter((0..members.len()).filter(|&one| sign(one))));
-    fitting.into_iter().find(|owners| !owners.is_empty()).unwrap_or_default()
+fn matched(hand_ins: Vec<HandIn>, roster: &Roster) -> Vec<Student> {
+    let mut all: Vec<_> = roster.members.iter().enumerate().map(Student::of_member).collect();
+    let (matcher, mut claims) = (Matcher::new(roster), Vec::new());
+    for hand_in in hand_ins {
+        let is_of_group =
+            |member: &Member| !member.group.is_empty() && member.group == hand_in.label.name;
+        let mut group =
+            all.iter_mut().zip(&roster.members).filter(|(_, it)| is_of_group(it)).peekable();
+        match group.peek() {
+            Some(_) => group.for_each(|(student, _)| student.hand_in = Some(hand_in.clone())),
+            None => claims.push((matcher.owners(&hand_in.label), hand_in)),
+        }
+    }
+    let mut signs: HashMap<usize, Vec<Sign>> = HashMap::new();
+    for ((owners, sign), _) in &claims {
+        if let [owner] = owners[..] {
+            signs.entry(owner).or_default().push(*sign);
+        }
+    }
+    let (mut strangers, mut is_anyone_in_doubt) = (Vec::new(), false);
+    for ((owners, sign), hand_in) in claims {
+        // Two hand-ins are of one student only if both bear that student's own id.
+        let may_join = sign == Sign::Id && hand_in.label.system == System::Plain;
+        let is_surest = |owner: usize| {
+            let as_sure: Vec<_> = signs[&owner].iter().filter(|other| **other <= sign).collect();
+            as_sure.len() == 1 || may_join
+        };
+        match owners[..] {
+            [owner] if is_surest(owner) => all[owner].take(hand_in, sign),
+            _ => {
+                is_anyone_in_doubt |=
+                    owners.is_empty() && !matcher.is_decided_by_id(&hand_in.label);
+                owners.into_iter().for_each(|owner| all[owner].is_in_doubt = true);
+                strangers.push(Student::of_hand_in(hand_in));
+            }
+        }
+    }
+    all.iter_mut().for_each(|student| student.is_in_doubt |= is_anyone_in_doubt);
+    all.into_iter().chain(strangers).collect()
 }
 
-/// Those of a name, in lower case.
-fn words(name: &str) -> Vec<String> {
-    let name = name.to_lowercase().replace(['\'', '’'], "");
-    name.split(|it: char| !it.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(String::from)
-        .collect()
+impl Student {
+    fn of_hand_in(hand_in: HandIn) -> Self {
+        let Label { name, id, is_late, .. } = hand_in.label.clone();
+        Self { name, id, is_late, hand_in: Some(hand_in), ..Self::default() }
+    }
+
+    fn of_member((number, member): (usize, &Member)) -> Self {
+        let name = [&member.name, &member.login, &member.id].into_iter().find(|it| !it.is_empty());
+        Self {
+            name: name.cloned().unwrap_or_default(),
+            id: member.id.clone(),
+            roster_name: member.name.clone(),
+            group: member.group.clone(),
+            is_late: member.is_late,
+            member: Some(number),
+            ..Self::default()
+        }
+    }
+
+    fn take(&mut self, hand_in: HandIn, sign: Sign) {
+        self.is_late |= hand_in.label.is_late;
+        if let Some(earlier) = &mut self.hand_in {
+            return earlier.parts.extend(hand_in.parts);
+        }
+        if self.id.is_empty() {
+            self.id = hand_in.label.id.clone();
+        }
+        self.is_loosely_matched = sign == Sign::PartOfName;
+        (self.name, self.hand_in) = (hand_in.label.name.clone(), Some(hand_in));
+    }
+
+    /// The same for those whose work is one by right: themselves, or their group in Moodle.
+    pub fn team(&self) -> &str {
+        let is_groups =
+            |it: &HandIn| !self.group.is_empty() && it.label.name.starts_with(&self.group);
+        if self.hand_in.as_ref().is_some_and(is_groups) { &self.group } else { &self.folder }
+    }
 }
 
 fn folder_name(student: &Student, roster: System) -> String {
@@ -136,7 +136,7 @@ fn folder_name(student: &Student, roster: System) -> String {
     };
     let [name, id] = [&student.name, id].map(|text| {
         let text = printable(text).replace(['/', '\\', ':', '*', '?', '"', '<', '>', '|'], "-");
-        let kept = text.char_indices().take_while(|(byte, _)| *byte < MAX_FOLDER_NAME_BYTES / 2);
+        let kept = text.char_indices().take_while(|(byte, _)| *byte < MAX_PART_BYTES);
         kept.map(|(_, letter)| letter).collect::<String>().trim_matches(['.', ' ']).to_owned()
     });
     match system {

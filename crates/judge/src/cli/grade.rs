@@ -1,6 +1,5 @@
 //! `judge grade`.
 
-use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::slice::from_ref;
@@ -11,9 +10,9 @@ use knight_gen::support::terminal::{printable, shown, spelled};
 use super::args::GradeArgs;
 use super::grade_student::{Keys, StudentGrader};
 use super::session::{Session, require_any, require_sound};
-use crate::class::{Download, Marker, OutFolder, Roster, Student, students};
+use crate::class::{Download, Mark, Marker, OutFolder, Roster, Student, students};
 use crate::error::{Error, Result, refuse};
-use crate::report::{self, ClassResults, Report, Results, Work};
+use crate::report::{self, ClassResults, LastMark, Report, Results, Work};
 use crate::task::TestSet;
 
 const MARKS: &str = "marks.csv";
@@ -79,8 +78,8 @@ pub fn run(args: &GradeArgs) -> Result<Report> {
     let entries = entries.into_iter().collect::<Result<Vec<_>>>()?;
 
     let best = scoring.map_or(Some(100.0), |scoring| scoring.best);
-    let last: Option<BTreeMap<String, Option<f64>>> = out.recall(LAST_MARKS);
-    let mut class = ClassResults::new(entries, &problem, best, roster.is_some(), last.as_ref());
+    let last: Option<Vec<LastMark>> = out.recall(LAST_MARKS);
+    let mut class = ClassResults::new(entries, &problem, best, roster.is_some(), last.as_deref());
     let mut heading = session.heading(&evaluator);
     heading
         .notes
@@ -88,8 +87,13 @@ pub fn run(args: &GradeArgs) -> Result<Report> {
     write_feedback(&out, &class, &students, &tests)?;
     class.files = vec![(out.path(MARKS), "the marks".to_owned())];
     if let Some(roster) = &roster {
-        let scores: Vec<_> = class.scores().take(roster.members.len()).collect();
-        let (rows, title) = roster.with_marks(column, &problem, &scores, best);
+        let mark = |(student, score): (&Student, Option<f64>)| {
+            score.map(|it| {
+                if student.hand_in.is_some() { Mark::Earned(it) } else { Mark::NothingHandedIn }
+            })
+        };
+        let marks: Vec<_> = students.iter().zip(class.scores()).map(mark).collect();
+        let (rows, title) = roster.with_marks(column, &problem, &marks, best);
         out.write(ROSTER, &report::sheet(&rows, roster.delimiter)?)?;
         class.files.push((
             out.path(ROSTER),
@@ -100,7 +104,7 @@ pub fn run(args: &GradeArgs) -> Result<Report> {
         (out.path(FEEDBACK_ZIP), "a page for each student, also in feedback/".to_owned()),
         (out.path(PAGE), "your own page, which shows secret tests".to_owned()),
     ]);
-    let marks = class.marks_by_student();
+    let marks = class.last_marks();
     let work = Work::Grade { class };
     let mut report = Report::from(Results {
         heading,
@@ -115,11 +119,7 @@ pub fn run(args: &GradeArgs) -> Result<Report> {
         out.keep(LAST_MARKS, &marks)?;
     }
     for (edited, newer) in out.finish()? {
-        report.add_note(format!(
-            "{} is not as the judge wrote it, so it is kept; the new one is {}",
-            spelled(&edited),
-            spelled(&newer)
-        ));
+        report.note_kept_file(&edited, &newer);
     }
     Ok(report)
 }

@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::evaluate::{Evaluation, Evaluator};
 use crate::report::{Explanation, Graded, Role, SolutionEntry, StudentEntry};
 use crate::task::{ReferenceSource, TestSet};
+use crate::verdict::Verdict;
 
 const LISTED_FILES: usize = 3;
 
@@ -79,7 +80,9 @@ impl StudentGrader<'_, '_> {
     fn fill(&self, student: &Student, entry: &mut StudentEntry) -> Result<()> {
         let Some(hand_in) = &student.hand_in else {
             match student.is_in_doubt {
-                true => entry.reason = Some("a hand-in fits this student and another".to_owned()),
+                true => {
+                    entry.reason = Some("a hand-in that has no sure owner may be theirs".to_owned())
+                }
                 false => entry.give_nothing("nothing was handed in".to_owned()),
             }
             return Ok(());
@@ -87,8 +90,8 @@ impl StudentGrader<'_, '_> {
         let builder = &self.session.builder;
         let files = OwnFiles::of(hand_in, &builder.languages, &builder.cache)?;
         let Some(program) = choose(&files, self.problem, &builder.languages) else {
-            match files.needs_teacher {
-                true => entry.reason = Some(files.remarks.join("; ")),
+            match files.needs_teacher || files.may_hold_other_code {
+                true => entry.reason = Some(why_no_program(&files)),
                 false => entry.give_nothing(why_no_program(&files)),
             }
             return Ok(());
@@ -109,6 +112,11 @@ impl StudentGrader<'_, '_> {
             self.out.write(&format!("sources/{}/{name}", student.folder), text.as_bytes())?;
         }
         entry.set_result(self.result(&program)?);
+        if files.needs_teacher {
+            entry.doubt_a_zero(None, "the program may be in what was not read");
+        } else if program.leaves_out_helpers {
+            entry.doubt_a_zero(Some(Verdict::CE), "it may need a build tool that the judge lacks");
+        }
         Ok(())
     }
 
@@ -179,7 +187,7 @@ fn why_no_program(files: &OwnFiles) -> String {
     match &Vec::from_iter(headers.chain(files.others.iter().cloned()))[..] {
         _ if !files.remarks.is_empty() => files.remarks.join("; "),
         [] => "the hand-in is empty".to_owned(),
-        others => format!("no source file was handed in, only {}", listed(others)),
+        others => format!("no source file that the judge knows, only {}", listed(others)),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The part of a report that `grade` adds: its schema, the mapping to that, and its words.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -16,6 +16,7 @@ use crate::task::TestSet;
 use crate::verdict::Verdict;
 
 const NAMED_COPIES: usize = 10;
+const LOOSE_MATCH: &str = "matched to the roster by a part of its name";
 
 #[derive(Serialize)]
 pub struct ClassResults {
@@ -55,13 +56,23 @@ pub struct StudentEntry {
     pub(super) explanation: Explanation,
     #[serde(skip)]
     pub fingerprint: Option<String>,
-    /// Members of a group share one.
+    /// Members of a group are no copies of each other.
     #[serde(skip)]
-    hand_in: Option<PathBuf>,
+    team: String,
+    /// What stays the same from one run to the next: the hand-in's name, and the place on the roster.
     #[serde(skip)]
-    folder: String,
+    keys: Vec<String>,
     #[serde(skip)]
     pub(super) trouble: Option<Exit>,
+}
+
+/// A student's mark, as it is kept for the next run.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct LastMark {
+    keys: Vec<String>,
+    student: String,
+    id: String,
+    score: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -162,14 +173,23 @@ impl Graded {
 
 impl StudentEntry {
     pub fn of(student: &Student) -> Self {
+        let of_member =
+            student.member.map(|_| format!("member {} {}", student.id, student.roster_name));
+        let of_hand_in =
+            student.hand_in.as_ref().map(|it| format!("hand-in {} {}", it.label.id, it.label.name));
         Self {
             student: student.name.clone(),
             id: student.id.clone(),
             roster_name: student.roster_name.clone(),
             in_roster: Some(student.member.is_some()),
             late: student.is_late,
-            hand_in: student.hand_in.as_ref().map(|hand_in| hand_in.parts[0].0.clone()),
-            folder: student.folder.clone(),
+            team: student.team().to_owned(),
+            keys: of_member.into_iter().chain(of_hand_in).collect(),
+            remarks: student
+                .is_loosely_matched
+                .then(|| LOOSE_MATCH.to_owned())
+                .into_iter()
+                .collect(),
             ..Self::default()
         }
     }
@@ -194,9 +214,11 @@ impl StudentEntry {
         self.explanation = explanation;
     }
 
-    /// What stays the same from one run to the next, with a roster or without.
-    fn key(&self) -> String {
-        if self.id.is_empty() { self.folder.clone() } else { self.id.clone() }
+    /// Takes back a mark of 0, for this `verdict` or for any, if that may not be its student's fault.
+    pub fn doubt_a_zero(&mut self, verdict: Option<Verdict>, why: &str) {
+        if self.score == Some(0.0) && verdict.is_none_or(|it| self.verdict == Some(it)) {
+            (self.score, self.reason) = (None, Some(why.to_owned()));
+        }
     }
 
     /// The roster's, which is the one that people use, or else the download's.
@@ -235,39 +257,27 @@ pub(super) fn mark(score: Option<f64>) -> String {
 }
 
 impl ClassResults {
-    /// `last` are the marks of the run before, by [`Self::marks_by_student`].
+    /// `last` are the marks of the run before, if there was one.
     pub fn new(
         mut students: Vec<StudentEntry>,
         title: &str,
         best_score: Option<f64>,
         has_roster: bool,
-        last: Option<&BTreeMap<String, Option<f64>>>,
+        last: Option<&[LastMark]>,
     ) -> Self {
-        let mut alike: HashMap<String, Vec<(Option<PathBuf>, String)>> = HashMap::new();
+        let mut alike: HashMap<String, Vec<(String, String)>> = HashMap::new();
         for it in &students {
             if let Some(fingerprint) = &it.fingerprint {
-                alike
-                    .entry(fingerprint.clone())
-                    .or_default()
-                    .push((it.hand_in.clone(), it.student.clone()));
+                alike.entry(fingerprint.clone()).or_default().push((it.team.clone(), it.name()));
             }
         }
-        let mut moved_marks = Vec::new();
         for it in &mut students {
             it.in_roster = it.in_roster.filter(|_| has_roster);
             let same = it.fingerprint.iter().flat_map(|fingerprint| &alike[fingerprint]);
-            let others = same.filter(|(hand_in, _)| *hand_in != it.hand_in).take(NAMED_COPIES);
+            let others = same.filter(|(team, _)| *team != it.team).take(NAMED_COPIES);
             it.same_as = others.map(|(_, name)| name.clone()).collect();
-            let from = last.map(|last| last.get(&it.key()).copied().flatten());
-            if let Some(from) = from.filter(|from| *from != it.score) {
-                moved_marks.push(MovedMark {
-                    student: it.student.clone(),
-                    id: it.id.clone(),
-                    from,
-                    to: it.score,
-                });
-            }
         }
+        let moved_marks = last.map_or(Vec::new(), |last| moved_marks(&students, last));
         Self { best_score, students, moved_marks, title: printable(title), files: Vec::new() }
     }
 
@@ -275,8 +285,14 @@ impl ClassResults {
         self.students.iter().map(|student| student.score)
     }
 
-    pub fn marks_by_student(&self) -> BTreeMap<String, Option<f64>> {
-        self.students.iter().map(|student| (student.key(), student.score)).collect()
+    pub fn last_marks(&self) -> Vec<LastMark> {
+        let of = |it: &StudentEntry| LastMark {
+            keys: it.keys.clone(),
+            student: it.student.clone(),
+            id: it.id.clone(),
+            score: it.score,
+        };
+        self.students.iter().map(of).collect()
     }
 
     /// Such as "40/100".
@@ -308,6 +324,25 @@ impl ClassResults {
         let parts: Vec<_> = median.into_iter().chain(counts).collect();
         format!("{}: {}", counted(self.students.len(), "student"), parts.join(", "))
     }
+}
+
+/// With those of students who are no longer there.
+fn moved_marks(students: &[StudentEntry], last: &[LastMark]) -> Vec<MovedMark> {
+    let by_key: HashMap<_, _> =
+        last.iter().flat_map(|it| it.keys.iter().map(move |key| (key, it))).collect();
+    let keys: HashSet<_> = students.iter().flat_map(|it| &it.keys).collect();
+    let present = students.iter().map(|it| {
+        let from = it.keys.iter().find_map(|key| by_key.get(key)).and_then(|last| last.score);
+        MovedMark { student: it.student.clone(), id: it.id.clone(), from, to: it.score }
+    });
+    let gone = last.iter().filter(|it| it.keys.iter().all(|key| !keys.contains(key)));
+    let gone = gone.map(|it| MovedMark {
+        student: it.student.clone(),
+        id: it.id.clone(),
+        from: it.score,
+        to: None,
+    });
+    present.chain(gone).filter(|moved| moved.from != moved.to).collect()
 }
 
 impl MovedMark {

@@ -16,7 +16,7 @@ pub mod terminal;
 mod time_limit;
 mod wording;
 
-pub use class::{ClassResults, Explanation, Graded, StudentEntry};
+pub use class::{ClassResults, Explanation, Graded, LastMark, StudentEntry};
 pub use html::{feedback, render as html};
 pub use junit::render as junit;
 pub use mapping::{Addition, Heading, Results, Role, Saved, Work};

@@ -1,7 +1,10 @@
 //! The report. Its serialised form is the JSON format that `docs/reports.md` describes. Only
 //! `mapping` makes one, and the formats only read it.
 
+use std::path::Path;
+
 use knight_core::Diagram;
+use knight_gen::support::terminal::spelled;
 use serde::{Deserialize, Serialize};
 
 use super::class::ClassResults;
@@ -194,8 +197,21 @@ impl Report {
         }
     }
 
-    pub fn add_note(&mut self, note: String) {
-        self.notes.push(note);
+    /// For a file of a class that its teacher has `edited`, and whose `newer` form lies elsewhere.
+    pub fn note_kept_file(&mut self, edited: &Path, newer: &Path) {
+        let [old, new] = [edited, newer].map(spelled);
+        let zip = if edited.ends_with("feedback.html") { ", also in the zip" } else { "" };
+        self.notes.push(format!(
+            "{old} is not as the judge wrote it, so it is kept{zip}; the new one is {new}"
+        ));
+        for (path, _) in self
+            .class
+            .iter_mut()
+            .flat_map(|class| &mut class.files)
+            .filter(|(path, _)| path == edited)
+        {
+            *path = newer.to_owned();
+        }
     }
 
     pub(super) fn has_scores(&self) -> bool {

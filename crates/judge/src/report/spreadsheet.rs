@@ -36,18 +36,17 @@ pub fn header(has_scores: bool, has_remembered: bool) -> Vec<&'static str> {
     [&HEADER, scores, has_remembered.then_some("remembered").as_slice()].concat()
 }
 
-/// `rows` as a sheet in which all but numbers stay text. A lone dash is how Moodle writes no date.
+/// `rows`, with the titles first, as a sheet in which all but numbers stay text.
 pub fn sheet(rows: &[Vec<String>], delimiter: u8) -> Result<Vec<u8>> {
     let mut sheet = new_sheet(delimiter);
+    let guarded = |(title, cell): (&String, &String)| {
+        // Moodle writes a dash for no date, and shows the teacher's comments as they come back.
+        let is_number =
+            cell.strip_prefix('-').unwrap_or(cell).bytes().all(|it| b"0123456789.,".contains(&it));
+        if is_number || title == "Feedback comments" { cell.clone() } else { as_text(cell.clone()) }
+    };
     for row in rows {
-        let is_safe = |cell: &str| {
-            cell.bytes()
-                .enumerate()
-                .all(|(place, byte)| b"0123456789.,".contains(&byte) || (place, byte) == (0, b'-'))
-        };
-        sheet.write_record(
-            row.iter().map(|cell| if is_safe(cell) { cell.clone() } else { as_text(cell.clone()) }),
-        )?;
+        sheet.write_record(rows[0].iter().zip(row).map(guarded))?;
     }
     Ok(sheet.into_inner()?)
 }

@@ -119,7 +119,7 @@ fn grading_again_runs_only_what_changed_and_keeps_what_was_edited() {
     let run = dir.judge("grade p in --out out");
     run.expect(
         0,
-        "Marks that moved\n  ann: from 100 to 90\n  bo: from 70 to 80\n  di: from no mark to 30\n",
+        "Marks that moved\n  ann: from 100 to 90\n  bo: from 70 to 80\n  di: from no mark to 30\n  cy: from 10 to no mark\n",
     );
     run.expect(0, "out/marks.csv is not as the judge wrote it, so it is kept; the new one is out/newer/marks.csv");
     assert_eq!(

@@ -98,7 +98,7 @@ fn a_moodle_download_gives_one_row_for_each_student() {
 
     dir.judge("grade p all.zip --out out").expect(0, "11 students");
     let wanted = [
-        "'=Ed|7|0|||no source file was handed in, only report.pdf, work.ipynb",
+        "'=Ed|7|0|||no source file that the judge knows, only report.pdf, work.ipynb",
         "Ann Lee|1|100|main (1).c||main (1).c was judged, and not main.c",
         "Ann Lee|2|70|main.c.txt||",
         "Bo|3|100|hw/hw/src/main.cpp||",
@@ -153,7 +153,7 @@ fn canvas_files_are_joined_by_student_and_the_gradebook_comes_back() {
     dir.write("book.csv", book)
         .judge("grade p in --out out --roster book.csv")
         .expect(0, "under \"Lab (8)\"");
-    let wanted = ["leeann|11|100|late|Lee, Ann", "wubo|12|30||Wu, Bo", "xucy|13|0||"];
+    let wanted = ["leeann|11|100|late|Lee, Ann", "wubo|12|30||Wu, Bo", "xucy|13|||"];
     assert_eq!(summary(&dir, &["student", "id", "score", "late", "roster_name"]), wanted);
     assert!(
         dir.read("out/roster.csv")
@@ -184,8 +184,7 @@ fn repositories_and_plain_names_are_matched_to_a_roster() {
     dir.write("in/list.csv", encoding_rs::GBK.encode(&format!("{list}2027006,欧阳明月\n")).0)
         .write("in/README.md", "");
     dir.judge("grade p in --out in/out --roster in/list.csv").expect(0, "README.md: not a hand-in");
-    dir.judge("grade p in --out out --roster in/list.csv")
-        .expect(0, "fits this student and another");
+    dir.judge("grade p in --out out --roster in/list.csv").expect(0, "no sure owner may be theirs");
     let wanted = [
         "2027001_张伟|2027001|10",
         "作业李娜|2027002|20",
@@ -259,4 +258,67 @@ fn a_wrong_call_is_refused_before_anything_is_written() {
     dir.judge("grade p in --out in").expect(2, "other than that of the hand-ins");
     dir.judge("grade p in --out out --roster list.csv").expect(2, "must name a column");
     assert!(!dir.path("out").exists());
+}
+
+#[test]
+fn two_students_are_never_joined_and_doubt_gives_no_zero() {
+    need!("python");
+    let dir = doubling();
+    let names = [
+        "2027002_Ann Lee",
+        "2027002_Bo Wu",
+        "Cy Marie Xu",
+        "Cy Xu",
+        "张伟明",
+        "Jose\u{301} Garci\u{301}a hw",
+        "0027007",
+        "2027008_Di",
+        "2027008_Di_v2",
+    ];
+    for name in names {
+        dir.write(format!("in/{name}.py"), "print(2 * int(input()))");
+    }
+    let list = "No,Student ID,Name\n1,2027001,Ann Lee\n2,2027002,Bo Wu\n3,2027003,Cy Xu\n4,2027004,张伟\n\
+                5,2027005,José García\n6,27007,Ed\n7,2027008,Di\n";
+    dir.write("list.csv", list).judge("grade p in --out out").expect(0, "8 students");
+    let run = dir.judge("grade p in --out out --roster list.csv");
+    assert!(!run.expect(0, "by a part of its name").out.contains("moved"));
+    let wanted = [
+        "Ann Lee|Ann Lee|",
+        "2027002_Bo Wu|Bo Wu|100",
+        "Cy Xu|Cy Xu|100",
+        "张伟|张伟|",
+        "Jose\u{301} Garci\u{301}a hw|José García|100",
+        "0027007|Ed|100",
+        "2027008_Di|Di|100",
+        "2027002_Ann Lee||100",
+        "Cy Marie Xu||100",
+        "张伟明||100",
+    ];
+    assert_eq!(summary(&dir, &["student", "roster_name", "score"]), wanted);
+}
+
+#[test]
+fn projects_build_as_they_did_at_home_or_get_no_mark() {
+    need!("c", "cpp", "python", "rust");
+    let dir = doubling();
+    let main = |include: &str| format!("#include {include}\n{}", c_printing("twice(n)"));
+    for (name, include, header) in
+        [("angle", "<t.h>", "include/t.h"), ("windows", "\"Lib\\T.h\"", "lib/t.h")]
+    {
+        dir.write(format!("in/{name}/src/main.cpp"), main(include))
+            .write(format!("in/{name}/{header}"), "int twice(int);");
+        dir.write(format!("in/{name}/t.c"), "int twice(int n) { return 2 * n; }");
+    }
+    dir.write("in/again/hw.zip", zipped(&[("a.c", passing(1).as_bytes())]));
+    dir.write("in/again/hw (1).zip", zipped(&[("b.c", passing(9).as_bytes())]));
+    dir.write("in/brackets/a.py", "from lib import (\n  t,\n)\nprint(t.K * int(input()))")
+        .write("in/brackets/lib/t.py", "K = 2");
+    dir.write("in/cargo/src/main.rs", "fn main() { hw::run() }")
+        .write("in/cargo/src/lib.rs", "pub fn run() {}");
+    dir.write("in/closed/gen.py", "print(1)").write("in/closed/hw.rar", "").write("in/ruby.rb", "");
+    dir.judge("grade p in --out out").expect(0, "3 not marked");
+    let wanted =
+        ["again|90", "angle|100", "brackets|100", "cargo|", "closed|", "ruby|", "windows|100"];
+    assert_eq!(summary(&dir, &["student", "score"]), wanted);
 }

@@ -15,6 +15,7 @@ use crate::support::terminal::{UNPACKED, printable, shown, spelled};
 
 /// The most that an archive may unpack to, in MiB.
 const MAX_UNPACKED_MIB: u64 = 4096;
+const MAX_NAME_BYTES: usize = 255;
 const MAX_LINK_BYTES: u64 = 4096;
 
 /// Whether `path` is a file that is named as a zip or a Kattis package.
@@ -91,9 +92,9 @@ fn checked_paths(zip: &mut ZipArchive<BufReader<File>>, limit_mib: u64) -> Resul
     for index in 0..zip.len() {
         let entry = zip.by_index_raw(index)?;
         let is_absolute = matches!(entry.name_raw(), [b'/' | b'\\', ..] | [_, b':', ..]);
-        let path = match str::from_utf8(entry.name_raw()) {
-            Err(_) if is_chinese => Some(GBK.decode(entry.name_raw()).0.replace('\\', "/").into()),
-            _ => entry.enclosed_name(),
+        let path = match from_gbk(entry.name_raw()).filter(|_| is_chinese) {
+            Some(name) => Some(name.replace('\\', "/").into()),
+            None => entry.enclosed_name(),
         };
         let is_inside = |path: &PathBuf| {
             path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
@@ -107,7 +108,7 @@ fn checked_paths(zip: &mut ZipArchive<BufReader<File>>, limit_mib: u64) -> Resul
         ensure!(!entry.encrypted(), "it needs a password");
         bytes = bytes.saturating_add(entry.size());
         ensure!(bytes <= limit_mib << 20, "it unpacks to more than the limit of {limit_mib} MiB");
-        paths.push(path);
+        paths.push(path.iter().map(shortened).collect());
     }
     Ok(paths)
 }
@@ -120,12 +121,32 @@ fn is_gbk(name: &[u8]) -> bool {
         && name.windows(2).any(|pair| pair.iter().all(|&byte| byte >= 0xa1))
 }
 
-/// A file's name as its author saw it, even if a zip from Chinese Windows was unpacked as it is.
-pub fn decoded_name(name: &OsStr) -> String {
-    match name.as_encoded_bytes() {
-        bytes if is_gbk(bytes) => GBK.decode(bytes).0.into_owned(),
-        _ => spelled(name.as_ref()),
-    }
+/// For a name that stands beside one in GBK, unless it is UTF-8. Some GBK passes for that, but never
+/// for Chinese in it.
+fn from_gbk(name: &[u8]) -> Option<String> {
+    let is_utf8 = str::from_utf8(name)
+        .is_ok_and(|text| text.is_ascii() || text.chars().any(|it| it.len_utf8() > 2));
+    (!is_utf8).then(|| GBK.decode_without_bom_handling(name).0.into_owned())
+}
+
+/// Paths as their author saw them, even if a zip from Chinese Windows was unpacked as it is.
+pub fn decoded_names(names: &[PathBuf]) -> Vec<String> {
+    let bytes = || names.iter().map(|name| name.as_os_str().as_encoded_bytes());
+    let is_chinese = bytes().any(is_gbk);
+    let decoded = |(name, bytes): (&PathBuf, _)| {
+        from_gbk(bytes).filter(|_| is_chinese).unwrap_or_else(|| spelled(name))
+    };
+    names.iter().zip(bytes()).map(decoded).collect()
+}
+
+/// `part` of a path without its middle, if file systems would refuse it for its length.
+fn shortened(part: &OsStr) -> PathBuf {
+    let letters = Vec::from_iter(part.to_string_lossy().chars());
+    let ends = (1..MAX_NAME_BYTES.min(letters.len()) / 2)
+        .rev()
+        .map(|kept| [&letters[..kept], &letters[letters.len() - kept..]].concat());
+    let mut shorter = ends.map(String::from_iter).take_while(|_| part.len() > MAX_NAME_BYTES);
+    shorter.find(|name| name.len() <= MAX_NAME_BYTES).map_or(part.into(), PathBuf::from)
 }
 
 /// Writes a zip of `files` by their names. The same files give the same bytes.
@@ -198,6 +219,19 @@ mod tests {
             assert_eq!(fs::read(&file).unwrap(), b"text", "{entries:?}");
             assert!(shown(&file).contains("p.zip/") && !shown(&file).contains(UNPACKED));
         }
+    }
+
+    #[test]
+    fn names_in_gbk_and_very_long_ones_can_be_used() {
+        use std::os::unix::ffi::OsStrExt;
+        let in_gbk = |name| PathBuf::from(OsStr::from_bytes(&GBK.encode(name).0));
+        let names = [in_gbk("郑伟"), in_gbk("张伟.c"), "李娜".into()];
+        assert_eq!(decoded_names(&names), ["郑伟", "张伟.c", "李娜"]);
+        let (_scratch, root) = unpacked(&zipped(&[&format!("a{}.c", "长".repeat(100))]));
+        let file = fs::read_dir(root.unwrap()).unwrap().next().unwrap().unwrap().file_name();
+        assert!(
+            file.to_str().is_some_and(|name| name.starts_with("a长") && name.ends_with("长.c"))
+        );
     }
 
     #[test]

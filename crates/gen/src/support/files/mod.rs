@@ -10,7 +10,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-pub use archive::{decoded_name, extract, is_archive, unpack, unpack_whole, write_zip};
+pub use archive::{decoded_names, extract, is_archive, unpack, unpack_whole, write_zip};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;

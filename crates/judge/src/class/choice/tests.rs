@@ -31,6 +31,7 @@ fn each_step_of_the_rule_outweighs_the_later_ones() {
     let long = "int main() { return 0; }";
     let cases = [
         (("test.c", MAIN), ("main.c", "// int main() {}\nint f;"), "test.c | test.c main.c | "),
+        (("test.py", "input()"), ("main.py", "print(1)"), "test.py | test.py | main.py"),
         (("z.c", MAIN), ("tests/main.c", long), "z.c | z.c | tests/main.c"),
         (("z.c", MAIN), ("a_brute.c", long), "z.c | z.c | a_brute.c"),
         (("run.py", "import main"), ("main.py", "x = 1 + 2"), "run.py | run.py main.py | "),
