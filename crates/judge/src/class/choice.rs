@@ -124,11 +124,14 @@ fn tree(language: &Language, parts: &[&Source]) -> SourceTree {
         if !part.is_of_c() {
             return (name.to_path_buf(), part.bytes.to_vec());
         }
+        let text = with_exact_includes(&cleaned(part.bytes), name, &names);
+        if part.key() != "c" || language.key != "cpp" || parts.iter().any(|it| it.uses(part)) {
+            return (name.to_path_buf(), text);
+        }
         // Only a program's own language is compiled, and C is nearly C++.
-        let is_c_among_cpp =
-            part.key() == "c" && language.key == "cpp" && parts.iter().all(|it| !it.uses(part));
-        let place = if is_c_among_cpp { name.with_extension("c.cpp") } else { name.to_path_buf() };
-        (place, with_exact_includes(&cleaned(part.bytes), name, &names))
+        let linkage = if parts.iter().any(|it| it.has("extern \"C\"")) { "C" } else { "C++" };
+        let start = format!("extern \"{linkage}\" {{\n#line 1\n");
+        (name.with_extension("c.cpp"), [start.as_bytes(), &text, b"\n}\n"].concat())
     };
     SourceTree::of_files(root, language, parts.iter().zip(&names).map(file).collect())
 }

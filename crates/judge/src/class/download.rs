@@ -64,7 +64,10 @@ impl Download {
                     Label::of_classroom(if is_folder { login } else { stem(login) })
                 }
                 _ if is_folder => Label::plain(&name, ""),
-                _ if languages.of(file.plain.as_ref()).is_none() && is_nobodys(&file.plain) => {
+                _ if languages.of(file.plain.as_ref()).is_none()
+                    && !is_archive(&path)
+                    && is_nobodys(&file.plain) =>
+                {
                     passed_over.push((path, "not a hand-in".to_owned()));
                     continue;
                 }

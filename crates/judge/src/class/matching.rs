@@ -89,11 +89,10 @@ impl<'a> Matcher<'a> {
     }
 }
 
-/// A spreadsheet drops the zeros at the start of a number.
+/// A spreadsheet drops the zeros at the start of a number, or adds one after a point.
 fn is_same_id(one: &str, other: &str) -> bool {
-    !one.is_empty()
-        && !other.is_empty()
-        && one.trim_start_matches('0') == other.trim_start_matches('0')
+    let bare = |id: &str| id.trim_start_matches('0').trim_end_matches(".0").to_owned();
+    !one.is_empty() && !other.is_empty() && bare(one) == bare(other)
 }
 
 /// Those of a name, in lower case and without accents.

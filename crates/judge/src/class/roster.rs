@@ -8,6 +8,7 @@ use knight_gen::support::terminal::{printable, shown};
 
 use super::naming::System;
 
+const MOST_HEADING_LINES: usize = 10;
 const MAX_MIB: u64 = 16;
 /// Titles of columns, in lower case.
 const NAMES: [&str; 6] = ["full name", "student", "name", "student name", "姓名", "全名"];
@@ -61,9 +62,9 @@ impl Roster {
         if text.starts_with("PK\u{3}\u{4}") || text.contains('\0') {
             bail!("it is not text; save it as CSV");
         }
-        let titles = text.trim_start().lines().next().unwrap_or_default();
+        let start: String = text.lines().take(MOST_HEADING_LINES).collect();
         let delimiter =
-            *b"\t;,".iter().max_by_key(|&&it| titles.matches(it as char).count()).unwrap_or(&b',');
+            *b"\t;,".iter().max_by_key(|&&it| start.matches(it as char).count()).unwrap_or(&b',');
         let mut reader = csv::ReaderBuilder::new();
         let reader = reader
             .has_headers(false)
@@ -72,6 +73,12 @@ impl Roster {
             .from_reader(text.as_bytes());
         let mut rows: Vec<Vec<String>> = reader.into_deserialize().collect::<Result<_, _>>()?;
         rows.retain(|row| row.iter().any(|cell| !cell.trim().is_empty()));
+        // People put a heading above the titles.
+        let is_title = |cell: &String| {
+            [&NAMES[..], &LAST_NAMES, &IDS].concat().contains(&&*cell.trim().to_lowercase())
+        };
+        let titles = rows.iter().take(MOST_HEADING_LINES).position(|row| row.iter().any(is_title));
+        rows.drain(..titles.unwrap_or(0));
         let width = rows.iter().map(Vec::len).max().context("it is empty")?;
         rows.iter_mut().for_each(|row| row.resize(width, String::new()));
         let mut roster = Self { system: System::Plain, members: Vec::new(), rows, delimiter };
@@ -92,14 +99,14 @@ impl Roster {
     }
 
     fn system(&self) -> System {
-        let is_participant = |cell: &str| {
-            !cell.starts_with(|it: char| it.is_ascii_digit()) && !final_number(cell).is_empty()
-        };
+        let participants = self.cells(self.moodle_id_column()).filter(|cell| is_participant(cell));
+        let has_participants =
+            2 * participants.count() >= self.rows.len() - 1 && self.rows[0].len() > 4;
         if self.column(&["github_username"]).is_some() {
             System::Classroom
         } else if self.column(&["student"]) == Some(0) && self.column(&["id"]) == Some(1) {
             System::Canvas
-        } else if self.cells(0).all(is_participant) && self.moodle_grade_column().is_some() {
+        } else if has_participants && self.moodle_grade_column().is_some() {
             System::Moodle
         } else {
             System::Plain
@@ -111,7 +118,7 @@ impl Roster {
         let name = self.column(&NAMES).or(is_moodle.then_some(1));
         let parts = self.column(&FIRST_NAMES).zip(self.column(&LAST_NAMES));
         let id = match self.system {
-            System::Moodle => Some(0),
+            System::Moodle => Some(self.moodle_id_column()),
             System::Canvas => Some(1),
             _ => self.column(&IDS),
         };
@@ -147,10 +154,15 @@ impl Roster {
         };
         // Canvas has rows for points and policies, and a student of its own.
         let is_student = |it: &Member| match self.system {
+            System::Moodle => !it.id.is_empty(),
             System::Canvas => !it.id.is_empty() && it.name != "Student, Test",
             _ => !(it.name.is_empty() && it.id.is_empty() && it.login.is_empty()),
         };
         Ok(self.rows.iter().enumerate().skip(1).map(member).filter(is_student).collect())
+    }
+
+    fn moodle_id_column(&self) -> usize {
+        self.column(&["identifier"]).unwrap_or(0)
     }
 
     /// In any language it comes before the maximum, which has decimals and is the same for all.
@@ -239,7 +251,9 @@ impl Roster {
                 _ => continue,
             };
             let points = match self.system {
-                System::Moodle => rows[member.row].get(column + 1),
+                System::Moodle => rows[member.row]
+                    .get(self.column(&["maximum grade"]).unwrap_or(column + 1))
+                    .filter(|_| Some(column) == self.moodle_grade_column()),
                 _ => points_row.map(|row| &rows[row][column]),
             };
             let scale = points.and_then(|it| number(it)).zip(best).filter(|&(_, best)| best > 0.0);
@@ -254,6 +268,11 @@ impl Roster {
 
 fn number(cell: &str) -> Option<f64> {
     cell.trim().replace(',', ".").parse().ok()
+}
+
+/// Such as "Participant 17".
+fn is_participant(cell: &str) -> bool {
+    cell.starts_with(char::is_alphabetic) && !final_number(cell).is_empty()
 }
 
 fn final_number(text: &str) -> &str {
@@ -315,7 +334,7 @@ mod tests {
     fn other_lists_need_a_column_of_names_or_ids() {
         let classroom = filled("identifier,github_username,github_id,name\ns1,ann-l,5,Ann\n");
         assert_eq!((classroom.0, &*classroom.1), (System::Classroom, "Ann/s1/ann-l/false;"));
-        assert_eq!(filled("\n学号\t姓名\n1\t张伟\n\t\n").1, "张伟/1//false;");
+        assert_eq!(filled("\n一班名单\n学号\t姓名\n1\t张伟\n\t\n").1, "张伟/1//false;");
         assert_eq!(filled("First name,Last name,ID number\nAnn,Lee,4").1, "Ann Lee/4//false;");
         for (text, cause) in
             [("Ann\nBo\n", "it has: Ann"), ("", "empty"), ("PK\u{3}\u{4}", "save it as CSV")]

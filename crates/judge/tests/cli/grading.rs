@@ -306,8 +306,10 @@ fn projects_build_as_they_did_at_home_or_get_no_mark() {
     for (name, include, header) in
         [("angle", "<t.h>", "include/t.h"), ("windows", "\"Lib\\T.h\"", "lib/t.h")]
     {
-        dir.write(format!("in/{name}/src/main.cpp"), main(include))
-            .write(format!("in/{name}/{header}"), "int twice(int);");
+        dir.write(format!("in/{name}/src/main.cpp"), main(include)).write(
+            format!("in/{name}/{header}"),
+            format!("{} int twice(int);", if name == "angle" { "extern \"C\"" } else { "" }),
+        );
         dir.write(format!("in/{name}/t.c"), "int twice(int n) { return 2 * n; }");
     }
     dir.write("in/again/hw.zip", zipped(&[("a.c", passing(1).as_bytes())]));
