@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::group::GroupSettings;
 use super::yaml::{Constants, parse_yaml, read_yaml, scalar};
 
-/// What the file describes. Names are without their numbers.
+/// What the file describes. The names of tests are without their numbers.
 #[derive(Default)]
 pub struct GeneratedData {
     tests: BTreeMap<String, usize>,
@@ -76,7 +76,7 @@ impl GeneratedData {
             *self.tests.entry(unnumbered(name)).or_default() += count;
         }
         if let Some(settings) = entry.get("test_group.yaml").or(entry.get("testdata.yaml")) {
-            self.settings.insert(unnumbered(name), parse_yaml(&scalar(settings), path)?);
+            self.settings.insert(name.to_owned(), parse_yaml(&scalar(settings), path)?);
         }
         let lists =
             entry["data"].as_array().map_or(std::slice::from_ref(&entry["data"]), Vec::as_slice);
@@ -92,7 +92,17 @@ impl GeneratedData {
 
     /// Those of the folder `name` under `data`.
     pub fn settings_of(&self, name: &str) -> Option<&GroupSettings> {
-        self.settings.get(&unnumbered(name))
+        let is_same = |(own, given): (&str, &str)| {
+            let (number, rest) = own.split_once('-').unwrap_or((own, ""));
+            own == given || rest == given && number.bytes().all(|byte| byte.is_ascii_digit())
+        };
+        let is_numbered_form = |given: &str| {
+            name.split('/').count() == given.split('/').count()
+                && name.split('/').zip(given.split('/')).all(is_same)
+        };
+        let numbered =
+            || self.settings.iter().find(|(given, _)| is_numbered_form(given)).map(|(_, it)| it);
+        self.settings.get(name).or_else(numbered)
     }
 
     /// How many of its samples and secret tests are not among `present`.

@@ -127,11 +127,12 @@ impl LimitsSection {
 }
 
 fn whole(key: &str, value: Option<&Value>, least: u64) -> Result<Option<u64>> {
+    const MOST: u64 = 1 << 20;
     let Some(text) = value.map(scalar) else { return Ok(None) };
-    let number = text.parse::<u64>().ok().filter(|number| (least..=1 << 20).contains(number));
-    number
-        .map(Some)
-        .with_context(|| format!("limits.{key} is {text:?}, not a whole number of {least} or more"))
+    let number = text.parse::<u64>().ok().filter(|number| (least..=MOST).contains(number));
+    number.map(Some).with_context(|| {
+        format!("limits.{key} is {text:?}, not a whole number from {least} to {MOST}")
+    })
 }
 
 fn time(key: &str, value: Option<&Value>) -> Result<Option<Duration>> {

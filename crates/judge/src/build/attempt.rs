@@ -71,9 +71,9 @@ impl Attempt<'_> {
         let rules = context.sandbox.rules(&access.writing([&folder]).writing(shared))?;
 
         let started = SystemTime::now();
-        let mut run = context.sandbox.run(&job, &rules, &[], Concurrency::Shared)?;
+        let mut run = context.sandbox.run(&job, &rules, Concurrency::Shared)?;
         if lost_a_child(&run.output) {
-            run = context.sandbox.run(&job, &rules, &[], Concurrency::Alone)?;
+            run = context.sandbox.run(&job, &rules, Concurrency::Alone)?;
         }
         let Run { facts, output } = run;
         if facts.end != End::Exited(0) {

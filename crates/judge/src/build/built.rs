@@ -41,6 +41,11 @@ impl CompileErrors {
         self.messages.lines().filter(is_blame).filter_map(line).collect()
     }
 
+    /// The first error or, if no line is one, all that was said.
+    pub fn gist(&self) -> &str {
+        self.first().map_or(&self.messages, |(_, line)| line)
+    }
+
     /// The first line that is an error and no warning, with its number from 0.
     pub fn first(&self) -> Option<(usize, &str)> {
         self.messages.lines().enumerate().find(|(_, line)| line.to_lowercase().contains("error"))

@@ -22,6 +22,7 @@ use super::inputs::BuildInputs;
 use crate::sandbox::disk_usage;
 
 pub const MAX_BYTES: u64 = 1 << 30;
+pub const NOT_KEPT: &str = "the cache folder cannot be written, so builds are not kept";
 const SEAL: &str = "seal.json";
 const FILES: &str = "files";
 
@@ -154,7 +155,10 @@ impl Cache {
 
     pub fn put(&self, key: &str, draft: Draft, note: Option<String>) -> Result<Entry> {
         for entry in WalkDir::new(draft.folder()) {
-            fs::set_permissions(entry?.path(), fs::Permissions::from_mode(0o700))?;
+            let entry = entry?;
+            if !entry.path_is_symlink() {
+                fs::set_permissions(entry.path(), fs::Permissions::from_mode(0o700))?;
+            }
         }
         let seal = Seal { checksum: checksum(&draft.folder())?, note, inputs: draft.inputs };
         File::create(draft.place.path().join(SEAL))?.write_all(&serde_json::to_vec(&seal)?)?;

@@ -154,7 +154,7 @@ impl Compiler {
     }
 
     pub(super) fn key(&self, staged: &Staged, recipe: &impl std::fmt::Debug) -> String {
-        let recipe = format!("{} {recipe:?}", self.toolchain.fingerprint);
+        let recipe = format!("{} {:?} {recipe:?}", self.toolchain.fingerprint, staged.main());
         let files = staged.files.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]);
         cache::key(files.chain([recipe.as_bytes()]))
     }

@@ -1,5 +1,7 @@
 //! The little that the judge reads out of source text.
 
+use std::ops::Range;
+
 /// `source` from its first character that is neither blank nor in a C comment.
 fn past_comments(source: &str) -> &str {
     let mut rest = source.trim_start();
@@ -26,24 +28,25 @@ fn includes_and_rests(source: &str) -> impl Iterator<Item = (&str, &str)> {
     let next = move || {
         let next = past_comments(rest);
         // A comment that ends in a backslash takes the next line with it.
-        let line = Some(next)
-            .filter(|_| !rest[..rest.len() - next.len()].contains('\\'))?
-            .strip_prefix('#')?
-            .trim_start()
-            .strip_prefix("include")?;
-        let name;
-        (name, rest) = line.trim_start().strip_prefix('<')?.split_once('>')?;
+        let span = included(next).filter(|_| !rest[..rest.len() - next.len()].contains('\\'))?;
+        let name = next[span.clone()].strip_prefix('<')?.strip_suffix('>')?;
+        rest = &next[span.end..];
         (!name.contains(char::is_whitespace)).then_some((name, rest))
     };
     std::iter::from_fn(next)
 }
 
+/// Where `line` names a file to include, with the quotes or angle brackets around that.
+pub fn included(line: &str) -> Option<Range<usize>> {
+    let rest =
+        line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
+    let length = rest.strip_prefix(['"', '<'])?.find(['"', '>'])? + 2;
+    Some(line.len() - rest.len()..line.len() - rest.len() + length)
+}
+
 /// The files that `source` includes by a name in quotes.
 pub fn quoted_includes(source: &str) -> impl Iterator<Item = &str> {
-    source.lines().filter_map(|line| {
-        let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
-        Some(rest.trim_start().strip_prefix('"')?.split_once('"')?.0)
-    })
+    source.lines().filter_map(|line| line[included(line)?].strip_prefix('"')?.strip_suffix('"'))
 }
 
 /// Whether a Java or Kotlin source may keep objects with no hash code of their own in a hash table.

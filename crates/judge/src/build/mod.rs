@@ -35,7 +35,7 @@ use compile::{BuildContext, Compiler};
 pub use debug::DebugForm;
 pub use draws::MARK as DRAWS_MARK;
 pub use includes::is_header;
-pub use inspect::{end_of_leading_includes, named_input};
+pub use inspect::{end_of_leading_includes, included, named_input};
 use knight_gen::support::terminal::printable;
 use language::{Fallback, Language, Languages};
 pub use program::{OwnSource, Program, ProgramInfo, Renames};
@@ -266,7 +266,7 @@ impl Builder {
             Built::Rejected(errors) => errors.messages,
             Built::Ready(program) => {
                 let job = program.job(&[], TRIVIAL_LIMITS);
-                let facts = self.sandbox.run(&job, &program.rules, &[], Concurrency::Shared)?.facts;
+                let facts = self.sandbox.run(&job, &program.rules, Concurrency::Shared)?.facts;
                 if facts.end == End::Exited(0) {
                     return Ok(());
                 }

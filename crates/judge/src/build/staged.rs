@@ -197,15 +197,16 @@ impl Staged {
 
     /// The name of the source to start from.
     pub fn main(&self) -> &str {
-        let is_stated = |name: &&String| {
-            self.entry_point.as_deref().is_some_and(|entry| Path::new(name).ends_with(entry))
+        let topmost = |fits: &dyn Fn(&Path) -> bool| {
+            let fitting = self.sources.iter().filter(|name| fits(Path::new(name)));
+            fitting.min_by_key(|name| name.trim_start_matches("./").matches('/').count())
         };
-        let has_stem = |wanted: &str| {
-            let stem = |name: &&String| Path::new(name).file_stem().unwrap_or_default().to_owned();
-            self.sources.iter().find(|name| stem(name).eq_ignore_ascii_case(wanted))
+        let has_stem = |wanted| {
+            topmost(&|name| name.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(wanted)))
         };
-        let stated = self.sources.iter().find(is_stated);
-        let main = stated.or(has_stem("__main__")).or(has_stem("main")).or(self.sources.first());
+        let stated =
+            self.entry_point.as_ref().and_then(|entry| topmost(&|name| name.ends_with(entry)));
+        let main = stated.or(has_stem("__main__")).or(has_stem("main")).or(topmost(&|_| true));
         main.map_or("", String::as_str)
     }
 
@@ -241,16 +242,16 @@ impl Staged {
         if let Some(class) = self.entry_point.as_ref().filter(|entry| !self.is_source(entry)) {
             return Some(class.clone());
         }
-        if !self.main().ends_with(".kt") {
-            let is_stated =
-                |(name, _): &(&str, _)| self.entry_point.is_some() && self.main().ends_with(name);
+        let main = self.main().trim_start_matches("./");
+        if !main.ends_with(".kt") {
+            let is_stated = |(name, _): &(&str, _)| self.entry_point.is_some() && *name == main;
             let stated: Vec<_> =
                 self.named_texts().filter(is_stated).map(|(_, text)| text).collect();
             let of_all = || java::main_class(&self.texts().collect::<Vec<_>>(), &self.own_name);
             return java::main_class(&stated, &self.own_name).or_else(of_all);
         }
         let mut sources: Vec<_> = self.named_texts().collect();
-        sources.sort_by_key(|(name, _)| !self.main().ends_with(name));
+        sources.sort_by_key(|(name, _)| *name != main);
         sources.iter().find_map(|(name, text)| kotlin::main_class(name, text))
     }
 

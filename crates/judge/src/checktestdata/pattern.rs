@@ -1,5 +1,6 @@
 //! The extended regular expressions of `REGEX`.
 
+use regex_automata::MatchKind;
 use regex_automata::meta::{Config, Regex};
 use regex_automata::util::syntax;
 
@@ -10,7 +11,9 @@ const MAX_BYTES: usize = 256 << 20;
 
 pub fn compile(pattern: &[u8]) -> Result<Regex> {
     let syntax = syntax::Config::new().unicode(false).utf8(false).dot_matches_new_line(true);
-    let config = Config::new().utf8_empty(false).nfa_size_limit(Some(MAX_BYTES));
+    // POSIX takes the longest match, and not the first alternative that fits.
+    let config =
+        Config::new().match_kind(MatchKind::All).utf8_empty(false).nfa_size_limit(Some(MAX_BYTES));
     let built = Regex::builder().syntax(syntax).configure(config).build(&translated(pattern));
     built.or_else(|_| broken(format!("\"{}\" is no regular expression", pattern.escape_ascii())))
 }

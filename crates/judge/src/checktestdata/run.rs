@@ -15,9 +15,10 @@ use super::{Failure, Result, broken, pattern};
 
 const MAX_BYTES: usize = 2 << 30;
 
-/// The last few, since a script may take them from its input.
+/// The last ones, since a script may take them from its input.
 pub(super) type Patterns = Mutex<HashMap<Arc<[u8]>, Arc<Regex>>>;
-const KEPT_PATTERNS: usize = 8;
+const KEPT_PATTERNS: usize = 256;
+const KEPT_PATTERN_BYTES: usize = 64 << 20;
 
 impl Script {
     pub fn check(&self, input: &[u8], time_limit: Duration) -> Result<()> {
@@ -39,7 +40,9 @@ impl Script {
     fn pattern(&self, text: &Arc<[u8]>) -> Result<Arc<Regex>> {
         let mut known = self.patterns.lock().unwrap();
         if !known.contains_key(text) {
-            if known.len() == KEPT_PATTERNS {
+            if known.len() == KEPT_PATTERNS
+                || known.values().map(|it| it.memory_usage()).sum::<usize>() > KEPT_PATTERN_BYTES
+            {
                 known.clear();
             }
             known.insert(text.clone(), Arc::new(pattern::compile(text)?));

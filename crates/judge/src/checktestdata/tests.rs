@@ -10,7 +10,7 @@ fn check(script: &str, input: &str) -> Result<()> {
 
 #[test]
 fn each_command_accepts_exactly_what_it_describes() {
-    let cases: [(&str, &[&str], &[&str]); 15] = [
+    let cases: [(&str, &[&str], &[&str]); 16] = [
         (
             "INT(-5, 10^20)",
             &["0", "-5", "100000000000000000000"],
@@ -35,6 +35,7 @@ fn each_command_accepts_exactly_what_it_describes() {
             &["b[.", "z&."],
             &["bcd.", "b.", "&b.", "bcx"],
         ),
+        ("REGEX(\"N|NE|E\")", &["N", "NE"], &["NEE"]),
         ("INT(0,9,n) REP(n, SPACE) STRING(\"x\") END", &["0", "2x x"], &["2x x ", "2xx", "1"]),
         (
             "WHILEI(i, !ISEOF, NEWLINE) INT(i, i) END ASSERT(i < 3)",

@@ -1,16 +1,9 @@
 //! Finds a student's own headers as their compiler did: in any case, with either slash, and on the
 //! path that their build tool sets.
 
-use std::ops::Range;
 use std::path::Path;
 
-/// Where `line` names a file to include, with the quotes or angle brackets around that.
-fn included(line: &str) -> Option<Range<usize>> {
-    let rest =
-        line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
-    let length = rest.strip_prefix(['"', '<'])?.find(['"', '>'])? + 2;
-    Some(line.len() - rest.len()..line.len() - rest.len() + length)
-}
+use crate::build::included;
 
 /// Whether `line` includes `file`, or one of its name.
 pub fn includes(line: &str, file: &Path) -> bool {

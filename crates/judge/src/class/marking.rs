@@ -16,7 +16,8 @@ use crate::task::{Scoring, StoredTest, TestSet};
 use crate::verdict::Verdict;
 
 /// A program that times out on this many smallest tests is not run on the others.
-const SMALLEST_TESTS: usize = 5;
+pub const SMALLEST_TESTS: usize = 5;
+const FULL_MARK: f64 = 100.0;
 /// For each student's search.
 const NEW_CASES: usize = 1000;
 const SEARCH_TIME: Duration = Duration::from_secs(3);
@@ -29,6 +30,8 @@ pub struct Marker<'a> {
     scoring: Option<&'a Scoring>,
     runs_all: bool,
     shrinks: bool,
+    /// See [`RunMemory::for_marks`].
+    series: u64,
     right: RightSolutions<'a>,
     /// Made when a student first needs it.
     search: OnceLock<Result<Option<StressSearch<'a>>>>,
@@ -54,6 +57,7 @@ impl<'a> Marker<'a> {
         scoring: Option<&'a Scoring>,
         runs_all: bool,
         shrinks: bool,
+        series: u64,
     ) -> Self {
         let (right, (search, secret_inputs, search_errors)) =
             (RightSolutions::of(evaluator), Default::default());
@@ -63,6 +67,7 @@ impl<'a> Marker<'a> {
             scoring,
             runs_all,
             shrinks,
+            series,
             right,
             search,
             secret_inputs,
@@ -87,7 +92,19 @@ impl<'a> Marker<'a> {
         secrets.as_ref().is_ok_and(|secrets| !secrets.contains(&digest(input)))
     }
 
-    pub fn is_sample(&self, test: &str) -> bool {
+    /// The most that a program can score, if that is known.
+    pub fn best_score(&self) -> Option<f64> {
+        self.scoring.map_or(Some(FULL_MARK), |scoring| scoring.best)
+    }
+
+    /// By the problem's scores, or else with all tests worth the same.
+    pub fn score(&self, evaluation: &Evaluation) -> f64 {
+        let Some(judged) = evaluation.judged() else { return 0.0 };
+        let equally = FULL_MARK * judged.passed() as f64 / self.tests.tests.len() as f64;
+        judged.score.as_ref().map_or((100.0 * equally).round() / 100.0, |score| score.total.score)
+    }
+
+    fn is_sample(&self, test: &str) -> bool {
         self.tests.samples.contains(test)
     }
 
@@ -95,7 +112,7 @@ impl<'a> Marker<'a> {
     pub fn mark(&self, source: &SourceTree, known: Option<&str>) -> Marked {
         let (mut was_cut_short, mut cause, mut public) = (false, String::new(), None);
         let mut evaluation = self.evaluator.evaluate(source, |solution| {
-            let memory = &RunMemory::for_marks(self.evaluator, solution)?;
+            let memory = &RunMemory::for_marks(self.evaluator, solution, self.series)?;
             let whole;
             (whole, was_cut_short) = self.run_tests(solution, memory)?;
             let Some(find) = &whole.find else { return Ok(unexplained(solution, whole)) };
@@ -178,7 +195,7 @@ impl<'a> Marker<'a> {
     fn search(&self, solution: &SolutionRunner) -> Result<Option<Judged>> {
         let find = || {
             let search = self.search.get_or_init(|| {
-                let Some(cases) = Cases::if_any(self.evaluator, Origin::Samples)? else {
+                let Some(cases) = Cases::if_any(self.evaluator, Origin::Samples, None)? else {
                     return Ok(None);
                 };
                 let (max_cases, budget) = (Some(NEW_CASES), Some(SEARCH_TIME));

@@ -15,7 +15,7 @@ mod students;
 pub use choice::{ChosenProgram, choose};
 pub use copies::fingerprint;
 pub use download::Download;
-pub use marking::{Marked, Marker};
+pub use marking::{Marked, Marker, SMALLEST_TESTS};
 pub use out_folder::OutFolder;
 pub use own_files::OwnFiles;
 pub use roster::{Mark, Roster};

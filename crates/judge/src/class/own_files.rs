@@ -18,11 +18,9 @@ const MAX_ZIPS: usize = 8;
 const MAX_SOURCES: usize = 200;
 const MAX_SOURCES_MIB: usize = 16;
 const CLOSED_ARCHIVES: [&str; 7] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz"];
-/// Languages that the judge lacks, and text that was typed into the course system or saved as such.
-const OTHER_CODE: [&str; 16] = [
-    "rb", "hs", "php", "swift", "scala", "ts", "lua", "m", "r", "pl", "jl", "dart", "zig", "ml",
-    "html", "txt",
-];
+const OTHER_LANGUAGES: [&str; 14] =
+    ["rb", "hs", "php", "swift", "scala", "ts", "lua", "m", "r", "pl", "jl", "dart", "zig", "ml"];
+const TYPED_TEXT: [&str; 2] = ["html", "txt"];
 const COPY_MARKS: [&str; 4] = [" - Copy", " copy", " - 副本", " 副本"];
 const EDITORS_FILES: [&str; 5] = ["~", "#", ".bak", ".swp", ".orig"];
 const TOOLS_SOURCES: [&str; 3] =
@@ -38,8 +36,10 @@ pub struct OwnFiles {
     pub remarks: Vec<String>,
     /// It holds something that may be a program, and that only its teacher can get at.
     pub needs_teacher: bool,
-    /// One of the other files may be a program.
-    pub may_hold_other_code: bool,
+    /// One of the other files is in a language that the judge lacks.
+    pub has_other_language: bool,
+    /// One is text that may be a program, such as what was typed into the course system.
+    pub has_typed_text: bool,
     zips: usize,
 }
 
@@ -169,7 +169,8 @@ impl Collector<'_> {
         } else if has_extension(&CLOSED_ARCHIVES) {
             self.files.leave_to_teacher(format!("{given_name} is no zip, so it was not opened"));
         } else if self.languages.of(&plain).is_none() && !is_header(&plain) {
-            self.files.may_hold_other_code |= has_extension(&OTHER_CODE);
+            self.files.has_other_language |= has_extension(&OTHER_LANGUAGES);
+            self.files.has_typed_text |= has_extension(&TYPED_TEXT);
             self.files.others.push(given_name);
         } else if path.metadata()?.len() > MAX_SOURCE_MIB << 20 {
             self.files.remarks.push(format!("{given_name} is larger than {MAX_SOURCE_MIB} MiB"));

@@ -258,7 +258,8 @@ impl Roster {
             };
             let scale = points.and_then(|it| number(it)).zip(best).filter(|&(_, best)| best > 0.0);
             let mark = score * scale.map_or(1.0, |(points, best)| points / best);
-            let point = if points.is_some_and(|it| it.contains(',')) { "," } else { "." };
+            let point =
+                if points.is_some_and(|it| it.rfind(',') > it.rfind('.')) { "," } else { "." };
             rows[member.row][column] = format!("{mark:.2}").replace('.', point);
         }
         let title = rows[0][column].clone();
@@ -266,8 +267,10 @@ impl Roster {
     }
 }
 
+/// The last point or comma marks the decimals, and any other the thousands.
 fn number(cell: &str) -> Option<f64> {
-    cell.trim().replace(',', ".").parse().ok()
+    let (whole, decimals) = cell.trim().rsplit_once(['.', ',']).unwrap_or((cell.trim(), "0"));
+    format!("{}.{decimals}", whole.replace(['.', ',', ' ', '\u{a0}'], "")).parse().ok()
 }
 
 /// Such as "Participant 17".
@@ -313,6 +316,11 @@ mod tests {
             filled("Tunniste;Nimi;Tila;Arvosana;Maksimi\nOsallistuja7;Ann;-;;20,00\n");
         assert_eq!((system, &*members), (System::Moodle, "Ann/7//false;"));
         assert!(rows.ends_with("|10,00|20,00\n"));
+        assert!(
+            filled("Student,ID,A (1)\nPoints Possible,,\"1,000.00\"\nAnn,7,\n")
+                .2
+                .ends_with("|500.00\n")
+        );
     }
 
     #[test]

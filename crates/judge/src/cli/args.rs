@@ -170,6 +170,9 @@ pub struct GradeArgs {
     /// Run every test, even for a program that times out on the five smallest
     #[arg(long)]
     pub all: bool,
+    /// Run everything again, whatever is remembered
+    #[arg(long)]
+    pub fresh: bool,
     #[command(flatten)]
     pub generator: GeneratorArgs,
     #[command(flatten)]

@@ -40,7 +40,7 @@ pub fn run(tools: &ToolsArgs) -> Result<Exit> {
             entries.len(),
             cache::MAX_BYTES >> 20
         ),
-        false => "the cache folder cannot be written, so builds are not kept".to_owned(),
+        false => cache::NOT_KEPT.to_owned(),
     };
     let settings = tools.languages.clone().or_else(default_settings).unwrap_or_default();
     let text = format!(

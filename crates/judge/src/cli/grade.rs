@@ -21,6 +21,8 @@ const PAGE: &str = "report.html";
 const FEEDBACK_ZIP: &str = "feedback.zip";
 /// The key of the last marks that were written.
 const LAST_MARKS: &str = "marks";
+/// The key of a number that all kept results depend on.
+const SERIES: &str = "series";
 const MAX_PAGE_MIB: u64 = 64;
 
 pub fn run(args: &GradeArgs) -> Result<Report> {
@@ -50,12 +52,25 @@ pub fn run(args: &GradeArgs) -> Result<Report> {
     require_any(&tests, args.tests.as_ref().unwrap_or(&args.problem))?;
     session.settle_time_limit(&mut evaluator, args.tests.is_none().then_some(&tests))?;
 
-    let out = OutFolder::open(&args.out).map_err(Error::bad_call)?;
     let scoring = task.scoring.as_ref().filter(|_| args.tests.is_none());
-    let marker = Marker::new(&evaluator, &tests, scoring, args.all, session.shrinks());
+    if scoring.is_some_and(|scoring| scoring.minimises) {
+        refuse!(
+            "on this problem a lower score is better, so scores are no marks; `judge test --csv` lists them"
+        );
+    }
+    let out = OutFolder::open(&args.out).map_err(Error::bad_call)?;
+    let series = match out.recall(SERIES).filter(|_| !args.fresh) {
+        Some(series) => series,
+        None => {
+            let series: u64 = rand::random();
+            out.keep(SERIES, &series)?;
+            series
+        }
+    };
+    let marker = Marker::new(&evaluator, &tests, scoring, args.all, session.shrinks(), series);
     let options = format!(
         "{:?}",
-        (args.all, session.shrinks(), session.is_contained(), &task.generator_arguments)
+        (series, args.all, session.shrinks(), session.is_contained(), &task.generator_arguments)
     );
     let grader = StudentGrader {
         session: &session,
@@ -77,7 +92,7 @@ pub fn run(args: &GradeArgs) -> Result<Report> {
     // What is finished has been kept, and the earlier marks stand.
     let entries = entries.into_iter().collect::<Result<Vec<_>>>()?;
 
-    let best = scoring.map_or(Some(100.0), |scoring| scoring.best);
+    let best = marker.best_score();
     let last: Option<Vec<LastMark>> = out.recall(LAST_MARKS);
     let mut class = ClassResults::new(entries, &problem, best, roster.is_some(), last.as_deref());
     let mut heading = session.heading(&evaluator);
@@ -163,8 +178,9 @@ fn write_feedback(
 ) -> Result<()> {
     let names: Vec<_> =
         students.iter().map(|student| format!("{}/feedback.html", student.folder)).collect();
+    let test_names: Vec<_> = tests.tests.iter().map(|test| test.name.clone()).collect();
     for (number, name) in names.iter().enumerate() {
-        out.write(&format!("feedback/{name}"), &report::feedback(class, number, tests)?)?;
+        out.write(&format!("feedback/{name}"), &report::feedback(class, number, &test_names)?)?;
     }
     let pages = names.into_iter().map(|name| {
         Ok((name.clone(), read(&out.path(&format!("feedback/{name}")), MAX_PAGE_MIB)?))

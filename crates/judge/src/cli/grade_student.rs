@@ -45,8 +45,12 @@ impl Keys {
         };
         let grader = task.scoring.iter().flat_map(|scoring| &scoring.custom_grader);
         let additions = task.completed(Default::default());
-        let programs =
-            reference.iter().chain(&task.case_generator).chain(grader).chain([&additions]);
+        let programs = reference
+            .iter()
+            .chain(&task.case_generator)
+            .chain(grader)
+            .chain(&task.input_validators)
+            .chain([&additions]);
         let programs: Vec<_> = programs.map(|tree| tree.digest()).collect::<anyhow::Result<_>>()?;
         let judging = format!("{} {} {programs:?} {options}", *memo::JUDGE, checker.identity());
         let digests = evaluator
@@ -90,7 +94,7 @@ impl StudentGrader<'_, '_> {
         let builder = &self.session.builder;
         let files = OwnFiles::of(hand_in, &builder.languages, &builder.cache)?;
         let Some(program) = choose(&files, self.problem, &builder.languages) else {
-            match files.needs_teacher || files.may_hold_other_code {
+            match files.needs_teacher || files.has_other_language || files.has_typed_text {
                 true => entry.reason = Some(why_no_program(&files)),
                 false => entry.give_nothing(why_no_program(&files)),
             }
@@ -112,7 +116,7 @@ impl StudentGrader<'_, '_> {
             self.out.write(&format!("sources/{}/{name}", student.folder), text.as_bytes())?;
         }
         entry.set_result(self.result(&program)?);
-        if files.needs_teacher {
+        if files.needs_teacher || files.has_other_language {
             entry.doubt_a_zero(None, "the program may be in what was not read");
         } else if program.leaves_out_helpers {
             entry.doubt_a_zero(Some(Verdict::CE), "it may need a build tool that the judge lacks");
@@ -178,7 +182,13 @@ impl StudentGrader<'_, '_> {
             Some(known) => known,
             None => Explanation::new(marked.cause.clone(), &own, public.as_ref(), self.tests)?,
         };
-        Ok(Graded::new(own, self.tests, marked.was_cut_short, explanation))
+        Ok(Graded::new(
+            own,
+            self.marker.score(&marked.evaluation),
+            self.tests,
+            marked.was_cut_short,
+            explanation,
+        ))
     }
 }
 

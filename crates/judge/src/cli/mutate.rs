@@ -33,12 +33,9 @@ pub fn run(args: &MutateArgs) -> Result<Report> {
     ];
     check_folder(args.save.as_deref()).map_err(Error::bad_call)?;
     let session = Session::open(&args.judging, &secrets)?;
-    let mut task = session
+    let task = session
         .task(&args.problem, &args.check.choices(&args.judging, Some(&args.search.generator)))?;
     let Discovered { sources, mut passed_over } = solutions(args, &session, &task)?;
-    if task.reference.is_none() || task.right_solutions.is_empty() && !task.has_chosen_reference() {
-        task.reference = Some(ReferenceSource::Programs(sources.clone()));
-    }
     let mut evaluator = session.evaluator(&task)?;
     let tests = session.tests(&evaluator, args.tests.as_deref())?;
     require_sound(&tests)?;
@@ -65,8 +62,10 @@ pub fn run(args: &MutateArgs) -> Result<Report> {
         refuse!("no solution can be mutated:{}", listed(&passed_over));
     }
 
-    let cases =
-        if originals.is_empty() { None } else { Cases::if_any(&evaluator, Origin::AnyTest)? };
+    let cases = match originals.first() {
+        Some(first) => Cases::if_any(&evaluator, Origin::AnyTest, Some(first.source))?,
+        None => None,
+    };
     let stress = cases.map(|cases| args.search.prepare(&session, &evaluator, cases));
     let mut heading = session.heading(&evaluator);
     match &stress {

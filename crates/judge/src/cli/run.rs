@@ -2,6 +2,7 @@
 
 use std::slice::from_ref;
 
+use knight_gen::support::files::is_archive;
 use knight_gen::support::terminal::shown;
 
 use super::args::{JudgingArgs, RunArgs};
@@ -9,13 +10,13 @@ use super::outputs::write_all;
 use super::session::Session;
 use crate::error::{Exit, Result, refuse};
 use crate::evaluate::{Evaluation, Find, Sweep};
-use crate::explain::{Debugger, Explainer, stray_files};
+use crate::explain::{Debugger, stray_files, unexplained};
 use crate::report::{Role, terminal};
 use crate::task::{Task, Test};
 
 pub fn run(args: &RunArgs) -> Result<Exit> {
-    if args.solution.is_dir() {
-        refuse!("{} is a folder; name the source file to run", shown(&args.solution));
+    if args.solution.is_dir() || is_archive(&args.solution) {
+        refuse!("{} is a folder or a zip; name the source file to run", shown(&args.solution));
     }
     let judging = JudgingArgs { tools: args.tools.clone(), ..JudgingArgs::default() };
     let session = Session::open(&judging, &[from_ref(&args.solution)])?;
@@ -35,7 +36,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
         let find = outcome.check.reason.is_some().then_some(Find { index: 0, test, outcome });
         let sweep =
             Sweep { is_on_given_tests: true, cases: 1, runs: Vec::new(), find, score: None };
-        Ok(Explainer { task: &task, shrinker: None }.conclude_briefly(solution, sweep))
+        Ok(unexplained(solution, sweep))
     });
     let show = |text: String| write_all(anstream::stderr(), text.as_bytes());
     show(terminal::ending(&session.entry(&source, &evaluation, Role::Tested)))?;

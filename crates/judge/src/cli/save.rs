@@ -32,7 +32,7 @@ pub fn save_failure(
 ) -> Saved {
     let mut saved = Saved::default();
     if let (Some(failure), Some(folder)) = (evaluation.failure(), folder) {
-        match save(folder, stem, "ans", &failure.shown) {
+        match save(folder, stem, &failure.shown) {
             Ok(input) => saved.tests.push(Addition { input, catches: vec![solution.to_owned()] }),
             Err(error) => saved.errors.push(error.into()),
         }
@@ -41,19 +41,15 @@ pub fn save_failure(
 }
 
 /// Saves the `chosen` tests, each with the solutions that it catches, until one cannot be saved.
-/// Answers get the extension of those in `folder`.
 pub fn add_tests(
     folder: &Path,
     stem: &str,
     chosen: crate::error::Result<Vec<(Test, Vec<PathBuf>)>>,
 ) -> Saved {
-    let pairs = find_tests(folder, Links::Anywhere).map_or(Vec::new(), |found| found.pairs);
-    let answer = pairs.into_iter().find_map(|pair| pair.answer);
-    let uses_out = answer.is_some_and(|answer| answer.extension() == Some("out".as_ref()));
     let mut tests = Vec::new();
     let ended = chosen.and_then(|chosen| {
         for (test, catches) in chosen {
-            let input = save(folder, stem, if uses_out { "out" } else { "ans" }, &test)?;
+            let input = save(folder, stem, &test)?;
             tests.push(Addition { input, catches });
         }
         Ok(())
@@ -62,7 +58,12 @@ pub fn add_tests(
 }
 
 /// Writes `test` as `STEM-001.in` and its answer, under the first free number; returns the input's path.
-fn save(folder: &Path, stem: &str, answer_extension: &str, test: &Test) -> Result<PathBuf> {
+/// The answer gets the extension of those in `folder`.
+fn save(folder: &Path, stem: &str, test: &Test) -> Result<PathBuf> {
+    let pairs = find_tests(folder, Links::Anywhere).map_or(Vec::new(), |found| found.pairs);
+    let answer = pairs.into_iter().find_map(|pair| pair.answer);
+    let uses_out = answer.is_some_and(|answer| answer.extension() == Some("out".as_ref()));
+    let answer_extension = if uses_out { "out" } else { "ans" };
     let path =
         |number: u32, extension: &str| folder.join(format!("{stem}-{number:03}.{extension}"));
     let is_free = |&number: &u32| {

@@ -8,7 +8,7 @@ use knight_gen::support::terminal::{progress, shown, spelled};
 
 use super::args::{JudgingArgs, ToolsArgs};
 use super::discover::{self, Discovered};
-use crate::build::cache::Cache;
+use crate::build::cache::{self, Cache};
 use crate::build::language::{Language, Languages};
 use crate::build::{Builder, SourceTree};
 use crate::error::{Error, Result, refuse};
@@ -151,7 +151,7 @@ impl<'a> Session<'a> {
         let task = evaluator.task;
         let mut notes = [task.notes.clone(), evaluator.limits.notes()].concat();
         if !self.builder.cache.is_kept() {
-            notes.push("the cache folder cannot be written, so builds are not kept".to_owned());
+            notes.push(cache::NOT_KEPT.to_owned());
         }
         if let limits @ [_, ..] = &inherited_limits()[..] {
             let limits = limits.join(" and ");

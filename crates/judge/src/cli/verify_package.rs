@@ -42,8 +42,10 @@ pub fn run(session: &Session, args: &VerifyArgs, name: &Path, folder: &Path) -> 
 
     let mut tests = session.tests(&evaluator, None)?;
     let findings = evaluator.test_validators()?;
-    if tests.faults.is_empty() {
-        tests.faults = findings.faults;
+    for fault in findings.faults {
+        if !tests.faults.contains(&fault) {
+            tests.faults.push(fault);
+        }
     }
     let mut judged = Vec::new();
     if tests.faults.is_empty() {

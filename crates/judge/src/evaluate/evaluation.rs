@@ -71,7 +71,7 @@ pub enum DebugGap {
 
 /// A way in which an output is wrong although the values in it are right.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Slip {
+pub enum OutputSlip {
     /// Such as this.
     ExtraText(String),
     Case {
@@ -104,7 +104,7 @@ pub struct Failure {
     /// A fresh run on the same input did something else.
     pub is_unsteady: bool,
     pub hint: Option<Hint>,
-    pub slip: Option<Slip>,
+    pub slip: Option<OutputSlip>,
     /// What that run itself showed.
     pub findings: Vec<Finding>,
     pub diagram: Option<Diagram>,

@@ -39,19 +39,24 @@ pub struct RunMemory {
 
 impl RunMemory {
     pub fn open(evaluator: &Evaluator, solution: &SolutionRunner) -> Result<Self> {
-        Self::new(evaluator, solution, false)
+        Self::new(evaluator, solution, None)
     }
 
-    pub fn for_marks(evaluator: &Evaluator, solution: &SolutionRunner) -> Result<Self> {
-        Self::new(evaluator, solution, true)
+    /// Runs are shared only within one `series` of gradings.
+    pub fn for_marks(
+        evaluator: &Evaluator,
+        solution: &SolutionRunner,
+        series: u64,
+    ) -> Result<Self> {
+        Self::new(evaluator, solution, Some(series))
     }
 
-    fn new(evaluator: &Evaluator, solution: &SolutionRunner, is_for_marks: bool) -> Result<Self> {
+    fn new(evaluator: &Evaluator, solution: &SolutionRunner, series: Option<u64>) -> Result<Self> {
         let SolutionRunner { info, limits, checker, .. } = solution;
-        let memory_kib = (limits.memory_mib + u64::from(info.language.runtime_mib)) << 10;
+        let memory_kib = limits.process_kib(info.language);
         let other_limits = (memory_kib, limits.output_mib, limits.output_is_stated);
         let subject = format!(
-            "{} {} {other_limits:?} {:?} {is_for_marks}",
+            "{} {} {other_limits:?} {:?} {series:?}",
             info.identity,
             checker.identity(),
             info.encoding
@@ -62,7 +67,7 @@ impl RunMemory {
             limits: *limits,
             memory_kib,
             trusts_old_runs: evaluator.trusts_old_runs,
-            is_for_marks,
+            is_for_marks: series.is_some(),
         })
     }
 

@@ -22,7 +22,7 @@ mod validator_tests;
 mod validators;
 
 pub use checker::{Check, Checker, Points};
-pub use evaluation::{Clue, DebugGap, Evaluation, Failure, Finding, Judged, Slip};
+pub use evaluation::{Clue, DebugGap, Evaluation, Failure, Finding, Judged, OutputSlip};
 pub use expectation::{Surprise, surprise, surprise_in_rejection};
 pub use generator::{Generator, Recording};
 pub use memory::RunMemory;

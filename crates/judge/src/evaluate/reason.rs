@@ -79,7 +79,7 @@ impl Reason {
                 && matches!(facts.stopped, Some(Stop::Memory | Stop::Output | Stop::Files))
             {
                 Self::CpuTime { limit: time }
-            } else if facts.memory_kib > (memory_mib + u64::from(language.runtime_mib)) << 10 {
+            } else if facts.memory_kib > limits.process_kib(language) {
                 Self::Memory { used_kib: facts.memory_kib, limit_mib: memory_mib }
             } else if has_failed && let Some(reason) = Self::of_complaint(facts, limits, language) {
                 reason

@@ -1,15 +1,18 @@
 //! Turns a new input into a test.
 
+use std::time::Duration;
+
 use knight_gen::support::terminal::{printable, shown};
 
 use super::{Evaluator, SolutionRunner};
 use crate::build::SourceTree;
 use crate::error::{Error, Result, refuse};
-use crate::run::{
-    Helper, Invocation, IsNeedless, RIGHT_SOLUTION_TIME, Start, Trust, WorkingFolder,
-};
+use crate::run::{Helper, Invocation, IsNeedless, Start, Trust, WorkingFolder};
 use crate::sandbox::End;
 use crate::task::{ReferenceSource, Solver, Test};
+
+/// For a solution that is known to be right, where its time limit is not.
+pub(super) const RIGHT_SOLUTION_TIME: Duration = Duration::from_secs(30);
 
 pub enum Reference<'a> {
     InProcess(&'a dyn Solver),
@@ -52,7 +55,7 @@ impl<'a> Reference<'a> {
     }
 
     /// If the source does not build, `blame` makes the error.
-    pub(super) fn build(
+    pub fn build(
         evaluator: &'a Evaluator,
         tree: &SourceTree,
         blame: fn(String) -> Error,

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use knight_gen::package::Timing;
 
+use super::reference::RIGHT_SOLUTION_TIME;
 use super::{Evaluator, Inputs, Measurement, RunMemory, SweepPlan, sweep};
 use crate::error::{Error, Result};
-use crate::run::RIGHT_SOLUTION_TIME;
 use crate::task::{Bound, StoredTest, Submission};
 use crate::verdict::Verdict;
 

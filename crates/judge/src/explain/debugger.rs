@@ -11,7 +11,7 @@ use super::{findings, suspects};
 use crate::build::{Built, DebugForm, Profile, SourceTree};
 use crate::error::{Error, Result, fail};
 use crate::evaluate::{
-    DebugGap, Evaluation, Evaluator, Failure, Finding, Judged, Measurement, Reason, Slip,
+    DebugGap, Evaluation, Evaluator, Failure, Finding, Judged, Measurement, OutputSlip, Reason,
     SolutionRunner,
 };
 use crate::sandbox::Concurrency;
@@ -203,7 +203,7 @@ impl<'a> Debugger<'a> {
             match self.evaluator.prepare_in(self.source, Profile::Debug)? {
                 Built::Ready(solution) => Ok(solution),
                 Built::Rejected(errors) => {
-                    fail!("{}", errors.first().map_or(errors.messages.as_str(), |(_, line)| line))
+                    fail!("{}", errors.gist())
                 }
             }
         });
@@ -218,7 +218,7 @@ impl<'a> Debugger<'a> {
 /// Whether nothing has explained it yet. A crash has a line even if a hint knows its cause.
 fn is_open(failure: &Failure) -> bool {
     // A wrong order may come from a comparison that overflows.
-    let has_right_values = failure.slip.as_ref().is_some_and(|slip| *slip != Slip::Order);
+    let has_right_values = failure.slip.as_ref().is_some_and(|slip| *slip != OutputSlip::Order);
     let is_explained =
         failure.hint.is_some() || has_right_values || failure.reason == Reason::OnlyBlanksDiffer;
     failure.findings.is_empty() && (failure.run.verdict != Verdict::WA || !is_explained)

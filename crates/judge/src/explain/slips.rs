@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::str::SplitWhitespace;
 
 use crate::compare::{Comparison, is_integer, number, only_case_differs};
-use crate::evaluate::Slip;
+use crate::evaluate::OutputSlip;
 
 /// The largest relative error that counts as one in late digits. C++ prints six by default.
 const LATE_DIGITS: f64 = 1e-5;
@@ -20,7 +20,12 @@ const ASIDE_WORDS: [&str; 9] =
 const MARKS: [char; 6] = [':', '=', '?', '>', '：', '？'];
 
 /// `is_final` says that the comparison decides, and no checker.
-pub fn of(answer: &[u8], output: &[u8], comparison: Comparison, is_final: bool) -> Option<Slip> {
+pub fn of(
+    answer: &[u8],
+    output: &[u8],
+    comparison: Comparison,
+    is_final: bool,
+) -> Option<OutputSlip> {
     let (answer, output) = (String::from_utf8_lossy(answer), String::from_utf8_lossy(output));
     let [wanted, printed] = [&answer, &output].map(|text| text.split_whitespace());
     if wanted.clone().count() != printed.clone().count() || !is_final {
@@ -33,17 +38,21 @@ pub fn of(answer: &[u8], output: &[u8], comparison: Comparison, is_final: bool) 
     let (first_wanted, first_printed) = wrong().next()?;
     let (answer_word, output_word) = (first_wanted.to_owned(), first_printed.to_owned());
     if wrong().all(|(wanted, printed)| only_case_differs(wanted.as_bytes(), printed.as_bytes())) {
-        return Some(Slip::Case { answer: answer_word, output: output_word });
+        return Some(OutputSlip::Case { answer: answer_word, output: output_word });
     }
     if let Some(worst) = wrong()
         .try_fold(1e-7, |worst, (wanted, printed)| Some(late_error(wanted, printed)?.max(worst)))
     {
         let tolerance =
             (!comparison.has_tolerance()).then(|| (worst * 1.000_001).log10().ceil() as i32);
-        return Some(Slip::LateDigits { answer: answer_word, output: output_word, tolerance });
+        return Some(OutputSlip::LateDigits {
+            answer: answer_word,
+            output: output_word,
+            tolerance,
+        });
     }
     match is_reordered(wanted, printed, answer.trim().lines().count()) {
-        true => Some(Slip::Order),
+        true => Some(OutputSlip::Order),
         false => extra_text(&answer, &output, comparison),
     }
 }
@@ -91,7 +100,7 @@ fn has_digit(text: &str) -> bool {
 }
 
 /// The lines of the answer are all there in order, and everything else is plainly for a reader.
-fn extra_text(answer: &str, output: &str, comparison: Comparison) -> Option<Slip> {
+fn extra_text(answer: &str, output: &str, comparison: Comparison) -> Option<OutputSlip> {
     let (answer_starts, printed) = (
         LazyCell::new(|| HashSet::<_>::from_iter(lines(answer).map(first_word))),
         lines(output).count(),
@@ -128,7 +137,7 @@ fn extra_text(answer: &str, output: &str, comparison: Comparison) -> Option<Slip
         }
         extra.filter(|_| rest.peek().is_none() && !answer.trim().is_empty())
     };
-    attempt(false).or_else(|| attempt(true)).map(|text| Slip::ExtraText(text.to_owned()))
+    attempt(false).or_else(|| attempt(true)).map(|text| OutputSlip::ExtraText(text.to_owned()))
 }
 
 /// Chinese has no blanks between its words.
@@ -201,7 +210,7 @@ pub fn differ_in_substance(answer: &[u8], one: &[u8], other: &[u8]) -> bool {
 mod tests {
     use super::*;
 
-    fn slip(answer: &str, output: &str) -> Option<Slip> {
+    fn slip(answer: &str, output: &str) -> Option<OutputSlip> {
         of(answer.as_bytes(), output.as_bytes(), Comparison::Lines, true)
     }
 
@@ -217,7 +226,7 @@ mod tests {
             ("7", "7\n0.000132", "0.000132"),
             ("7", "7\n12ms", "12ms"),
         ] {
-            assert_eq!(slip(answer, output), Some(Slip::ExtraText(text.into())), "{output}");
+            assert_eq!(slip(answer, output), Some(OutputSlip::ExtraText(text.into())), "{output}");
         }
     }
 
@@ -225,7 +234,7 @@ mod tests {
     fn case_digits_and_order_are_named() {
         assert_eq!(
             slip("3 YES\nNO", "3 Yes\nNo"),
-            Some(Slip::Case { answer: "YES".into(), output: "Yes".into() })
+            Some(OutputSlip::Case { answer: "YES".into(), output: "Yes".into() })
         );
         for (answer, output, power) in [
             ("0.3333333333", "0.333333", -6),
@@ -234,7 +243,7 @@ mod tests {
             ("2.500", "2.5", -6),
             ("2", "2.0", -6),
         ] {
-            let expected = Slip::LateDigits {
+            let expected = OutputSlip::LateDigits {
                 answer: answer.into(),
                 output: output.into(),
                 tolerance: Some(power),
@@ -245,7 +254,7 @@ mod tests {
         }
         assert_eq!(
             [slip("1\n2\n3", "3\n2\n1"), slip("4 9", "9 4")],
-            [Some(Slip::Order), Some(Slip::Order)]
+            [Some(OutputSlip::Order), Some(OutputSlip::Order)]
         );
     }
 

@@ -9,8 +9,9 @@ use knight_gen::support::terminal::printable;
 use serde::{Deserialize, Serialize};
 
 use super::html::evidence;
+use super::mapping::rounded;
 use super::schema::{GroupEntry, SolutionEntry};
-use crate::class::Student;
+use crate::class::{SMALLEST_TESTS, Student};
 use crate::error::{Error, Exit};
 use crate::task::TestSet;
 use crate::verdict::Verdict;
@@ -153,18 +154,20 @@ impl Explanation {
 impl Graded {
     pub fn new(
         own: SolutionEntry,
+        score: f64,
         tests: &TestSet,
         was_cut_short: bool,
         explanation: Explanation,
     ) -> Self {
         let by_name: HashMap<_, _> = own.tests.iter().map(|run| (&run.name, run.verdict)).collect();
-        let equal_shares = 100.0 * own.passed as f64 / tests.tests.len() as f64;
-        let cut = "it timed out on each of the five smallest tests, so the others were not run";
+        let cut = format!(
+            "it timed out on each of the {SMALLEST_TESTS} smallest tests, so the others were not run"
+        );
         Self {
             verdict: own.verdict,
-            score: own.score.unwrap_or((100.0 * equal_shares).round() / 100.0),
+            score: rounded(score),
             verdicts: tests.tests.iter().map(|test| by_name.get(&test.name).copied()).collect(),
-            remarks: was_cut_short.then(|| cut.to_owned()).into_iter().collect(),
+            remarks: was_cut_short.then_some(cut).into_iter().collect(),
             groups: own.groups,
             explanation,
         }

@@ -163,14 +163,11 @@ impl SolutionEntry {
                 lacks_tool: matches!(error, Error::MissingTool(_)),
                 ..known
             },
-            Evaluation::CompileError(errors) => {
-                let first = errors.first().map_or(errors.messages.as_str(), |(_, line)| line);
-                Self {
-                    compile_error: Some(excerpt::first_errors(errors)),
-                    first_error: excerpt::head(first, 1).into_iter().next(),
-                    ..known
-                }
-            }
+            Evaluation::CompileError(errors) => Self {
+                compile_error: Some(excerpt::first_errors(errors)),
+                first_error: excerpt::head(errors.gist(), 1).into_iter().next(),
+                ..known
+            },
             Evaluation::Judged(judged) => Self {
                 language: Some(judged.language.clone()),
                 score: judged.score.as_ref().map(|score| rounded(score.total.score)),

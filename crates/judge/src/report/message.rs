@@ -6,7 +6,7 @@ use knight_gen::support::terminal::shown;
 
 use super::excerpt;
 use super::mapping::rounded;
-use crate::evaluate::{Clue, DebugGap, Reason, Slip, Surprise};
+use crate::evaluate::{Clue, DebugGap, OutputSlip, Reason, Surprise};
 use crate::run::quoted_start;
 use crate::sandbox::PRIVATE_MIB;
 use crate::verdict::Verdict;
@@ -40,17 +40,17 @@ pub fn of_surprise(surprise: &Surprise, folder: &str) -> String {
     }
 }
 
-pub fn of_slip(slip: &Slip) -> Hint {
+pub fn of_slip(slip: &OutputSlip) -> Hint {
     let short = |text: &str| excerpt::line(&text.chars().take(40).collect::<String>());
     let (name, sentence) = match slip {
-        Slip::ExtraText(text) => (
+        OutputSlip::ExtraText(text) => (
             "extra-text",
             format!(
                 "prints the right answer with other text, such as \"{}\": prompts and debug output belong on standard error",
                 short(text)
             ),
         ),
-        Slip::Case { answer, output } => (
+        OutputSlip::Case { answer, output } => (
             "letter-case",
             format!(
                 "prints {} for {}; if the problem takes either, add --ignore-case",
@@ -58,7 +58,7 @@ pub fn of_slip(slip: &Slip) -> Hint {
                 short(answer)
             ),
         ),
-        Slip::LateDigits { answer, output, tolerance } => {
+        OutputSlip::LateDigits { answer, output, tolerance } => {
             let advice = match tolerance {
                 Some(power) => format!(
                     "if the problem allows an error, add --tolerance 1e{power}, or the one that it states"
@@ -74,7 +74,7 @@ pub fn of_slip(slip: &Slip) -> Hint {
                 ),
             )
         }
-        Slip::Order => (
+        OutputSlip::Order => (
             "other-order",
             "prints the right values in another order; if the problem allows that, add a --checker"
                 .to_owned(),

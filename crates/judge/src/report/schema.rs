@@ -1,5 +1,5 @@
-//! The report. Its serialised form is the JSON format that `docs/reports.md` describes. Only
-//! `mapping` makes one, and the formats only read it.
+//! The report. Its serialised form is the JSON format that `docs/reports.md` describes. The
+//! formats only read it.
 
 use std::path::Path;
 

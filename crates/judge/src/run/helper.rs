@@ -13,8 +13,6 @@ use crate::error::{Error, Result};
 use crate::sandbox::{Concurrency, JobLimits, Stop};
 
 pub const HELPER_TIME: Duration = Duration::from_secs(60);
-/// For a solution that is known to be right, where its time limit is not.
-pub const RIGHT_SOLUTION_TIME: Duration = Duration::from_secs(30);
 const LIMITS: JobLimits = JobLimits {
     cpu: HELPER_TIME,
     wall: HELPER_TIME,

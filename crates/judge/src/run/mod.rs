@@ -1,4 +1,4 @@
-//! Ways to run a built program. Nothing here knows what a test or a verdict is.
+//! Ways to run a built program. Nothing here knows what an answer or a verdict is.
 
 mod attended;
 #[cfg(test)]
@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 pub use attended::Attended;
 pub use fresh::{FreshRunner, Prepared};
-pub use helper::{HELPER_TIME, Helper, RIGHT_SOLUTION_TIME, WITHHELD, quoted_start};
+pub use helper::{HELPER_TIME, Helper, WITHHELD, quoted_start};
 pub use pool::JobPool;
 pub use trust::{Trust, search_again_if_withdrawn};
 pub use warm::WarmRunner;

@@ -64,7 +64,7 @@ impl<'a> WarmRunner<'a> {
     fn surroundings(&self, call: &Invocation) -> Option<Surroundings> {
         let is_allowed = match call.start {
             Start::Fresh => false,
-            Start::Forked(_) | Start::ForkedIfShort => self.form.forks,
+            Start::Forked(_) | Start::ForkedIfShort => self.form.copies_itself,
             Start::Warm { .. } => true,
         };
         let has_files = !call.working.files.is_empty() || call.working.with_streams().is_some();
@@ -100,7 +100,7 @@ impl<'a> WarmRunner<'a> {
             (wanted.is_read_only && sandbox.contained).then(|| program.folder().to_owned());
         job.folder = wanted.scratch.clone().or(own_folder);
         let access = program.access.clone().reading([server.folder()]).writing(&wanted.scratch);
-        sandbox.start_server(&job, &sandbox.rules(&access)?, self.form.forks)
+        sandbox.start_server(&job, &sandbox.rules(&access)?, self.form.copies_itself)
     }
 
     /// An error tells whether a server was wasted on the run.

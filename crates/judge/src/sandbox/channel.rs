@@ -37,7 +37,7 @@ pub struct WorkerSetup {
     pub private: PathBuf,
     /// A file that is locked while a program has its turn.
     pub turn: PathBuf,
-    /// For [`Containment::Namespace`]: the files and folders to cover.
+    /// For [`Containment::Namespace`]: the files of answers, which it covers.
     pub hidden: Vec<PathBuf>,
     /// The build cache, which must stay in sight.
     pub cache: PathBuf,

@@ -17,7 +17,7 @@ pub struct JobLimits {
     /// For CPU time and sleep together. Waiting for a core or for the judge does not count.
     pub wall: Duration,
     pub memory_kib: u64,
-    /// For standard output. A file may be this large or, if that is more, [`PRIVATE_MIB`].
+    /// For standard output. A file in the job's own `folder` may be as large.
     pub output_bytes: u64,
 }
 
@@ -80,7 +80,7 @@ pub enum Stop {
     Threads,
     /// It and the other members of its group were all blocked on their streams.
     Deadlock,
-    /// Another member had failed.
+    /// The judge had no more use for it, as when another member had failed.
     Ordered,
 }
 

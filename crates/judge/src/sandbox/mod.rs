@@ -155,18 +155,12 @@ impl Sandbox {
         Ok(Rules { ruleset: Some(kernel::ruleset(access)?), grants: Grants::of(access) })
     }
 
-    /// Runs one job by itself.
-    pub fn run(
-        &self,
-        job: &Job,
-        rules: &Rules,
-        input: &[u8],
-        concurrency: Concurrency,
-    ) -> Result<Run> {
+    /// Runs one job by itself, with no input.
+    pub fn run(&self, job: &Job, rules: &Rules, concurrency: Concurrency) -> Result<Run> {
         let member = Member {
             job,
             rules,
-            input: Stdin::Bytes(input),
+            input: Stdin::Bytes(&[]),
             good_end: End::Exited(0),
             likely_bytes: 0,
             is_needless: &|| false,

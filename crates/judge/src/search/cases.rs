@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use crate::build::SourceTree;
 use crate::error::{Error, Result, refuse};
 use crate::evaluate::{Evaluator, Generator, Reference, SolutionRunner};
 use crate::run::Trust;
@@ -30,12 +31,16 @@ enum InputSource<'a> {
 
 impl<'a> Cases<'a> {
     pub fn new(evaluator: &'a Evaluator) -> Result<Self> {
-        Self::if_any(evaluator, Origin::AnyTest)?
+        Self::if_any(evaluator, Origin::AnyTest, None)?
             .ok_or_else(|| Error::BadCall(NEEDS_GENERATOR.to_owned()))
     }
 
-    /// `None` if nothing can make inputs.
-    pub fn if_any(evaluator: &'a Evaluator, origin: Origin) -> Result<Option<Self>> {
+    /// `None` if nothing can make inputs. `stand_in` answers them if the task has no reference.
+    pub fn if_any(
+        evaluator: &'a Evaluator,
+        origin: Origin,
+        stand_in: Option<&'a SourceTree>,
+    ) -> Result<Option<Self>> {
         let task = evaluator.task;
         let inputs = || match (&task.case_generator, &task.case_maker) {
             (Some(tree), _) => {
@@ -44,7 +49,7 @@ impl<'a> Cases<'a> {
             (None, Some(own)) => Ok(Some(InputSource::InProcess(&**own))),
             (None, None) => Ok(Editor::of(evaluator, origin)?.map(InputSource::Edits)),
         };
-        let right = RightSolutions::for_new_inputs(evaluator);
+        let right = RightSolutions::for_new_inputs(evaluator, stand_in);
         let (inputs, has_reference) =
             evaluator.pool.join(inputs, || right.reference().map(|it| it.is_some()));
         let Some(inputs) = inputs? else { return Ok(None) };

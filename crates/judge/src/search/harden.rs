@@ -28,11 +28,7 @@ pub fn fewest_tests(
         for solution in part {
             solutions.push(prepare(evaluator, broken[solution])?);
         }
-        // Shrinking does not chase time-outs, so one of those does not count.
-        let goal = Goal {
-            solutions: &solutions,
-            is_wanted: &|verdict| !matches!(verdict, Verdict::AC | Verdict::TLE),
-        };
+        let goal = Goal::any_failure(&solutions);
         let test = &candidates[number];
         let shrunk = shrinker.zip(all_wanted(&goal, test)?).and_then(|(shrinker, outcomes)| {
             let solutions: Vec<_> = solutions

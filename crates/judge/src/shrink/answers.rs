@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use crate::build::SourceTree;
 use crate::error::{Error, Result};
 use crate::evaluate::{Evaluator, Reference, SolutionRunner};
 use crate::run::IsNeedless;
@@ -13,6 +14,7 @@ use crate::verdict::Verdict;
 const FOR_SHRINKING: usize = 2;
 const FOR_SEARCHING: usize = 10;
 
+/// Tests put a function behind it.
 pub trait Answers: Sync {
     /// Without one, an interactor decides by itself.
     fn reference(&self) -> Result<Option<&Reference<'_>>>;
@@ -38,6 +40,7 @@ pub trait Answers: Sync {
 pub struct RightSolutions<'a> {
     evaluator: &'a Evaluator<'a>,
     most_witnesses: usize,
+    stand_in: Option<&'a SourceTree>,
     reference: OnceLock<Result<Option<Reference<'a>>>>,
     witnesses: OnceLock<Vec<SolutionRunner<'a>>>,
 }
@@ -47,20 +50,28 @@ impl<'a> RightSolutions<'a> {
         Self {
             evaluator,
             most_witnesses: FOR_SHRINKING,
+            stand_in: None,
             reference: OnceLock::new(),
             witnesses: OnceLock::new(),
         }
     }
 
     /// For inputs that may fail a solution which has passed all tests.
-    pub fn for_new_inputs(evaluator: &'a Evaluator) -> Self {
-        Self { most_witnesses: FOR_SEARCHING, ..Self::of(evaluator) }
+    /// If the task has no reference, `stand_in` is one.
+    pub fn for_new_inputs(evaluator: &'a Evaluator, stand_in: Option<&'a SourceTree>) -> Self {
+        Self { most_witnesses: FOR_SEARCHING, stand_in, ..Self::of(evaluator) }
     }
 }
 
 impl Answers for RightSolutions<'_> {
     fn reference(&self) -> Result<Option<&Reference<'_>>> {
-        let built = self.reference.get_or_init(|| Reference::of(self.evaluator));
+        let built =
+            self.reference.get_or_init(|| match (Reference::of(self.evaluator)?, self.stand_in) {
+                (None, Some(solution)) => {
+                    Reference::build(self.evaluator, solution, Error::Failed).map(Some)
+                }
+                (own, _) => Ok(own),
+            });
         built.as_ref().map(Option::as_ref).map_err(Error::clone)
     }
 

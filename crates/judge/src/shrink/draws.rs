@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::search::Search;
 use super::sites::{PLANNED_DRAWS, Site, new_counts, new_values, sites_of, with_site};
-use super::size::{Bound, items};
+use super::size::{SizeBound, items};
 use crate::evaluate::{Generator, Recording};
 use crate::task::Draw;
 
@@ -102,9 +102,9 @@ impl<'a, 'b> Descent<'a, 'b> {
     fn adopt_first(
         &mut self,
         plans: impl Iterator<Item = Vec<Draw>>,
-        is_smaller: fn(&Bound, &[u8]) -> bool,
+        is_smaller: fn(&SizeBound, &[u8]) -> bool,
     ) -> bool {
-        let (bound, generator, seed) = (Bound::of(&self.best.input), self.generator, self.seed);
+        let (bound, generator, seed) = (SizeBound::of(&self.best.input), self.generator, self.seed);
         let found = self.search.adopt_first(plans, |plan, is_needless| {
             let recording = generator.replay(seed, plan, is_needless)?;
             is_smaller(&bound, &recording.input).then(|| (recording.input.clone(), recording))

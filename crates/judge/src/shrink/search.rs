@@ -29,6 +29,13 @@ pub struct Goal<'a> {
     pub is_wanted: &'a (dyn Fn(Verdict) -> bool + Sync),
 }
 
+impl<'a> Goal<'a> {
+    /// Shrinking does not chase time-outs, so one of those does not count.
+    pub fn any_failure(solutions: &'a [SolutionRunner<'a>]) -> Self {
+        Self { solutions, is_wanted: &|verdict| !matches!(verdict, Verdict::AC | Verdict::TLE) }
+    }
+}
+
 pub struct Search<'a> {
     shrinker: &'a Shrinker<'a>,
     reference: Option<&'a Reference<'a>>,

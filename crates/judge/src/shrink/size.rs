@@ -13,12 +13,12 @@ pub fn items(input: &[u8]) -> usize {
 }
 
 /// What a candidate must stay below.
-pub struct Bound<'a> {
+pub struct SizeBound<'a> {
     items: usize,
     input: &'a [u8],
 }
 
-impl<'a> Bound<'a> {
+impl<'a> SizeBound<'a> {
     pub fn of(input: &'a [u8]) -> Self {
         Self { items: items(input), input }
     }

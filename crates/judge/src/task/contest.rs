@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use knight_gen::support::files::is_archive;
+use knight_gen::support::files::{is_archive, is_hidden};
 use walkdir::WalkDir;
 
 use super::{icpc, other_layouts, polygon};
@@ -24,8 +24,7 @@ pub fn problems_in(folder: &Path) -> Vec<PathBuf> {
         WalkDir::new(folder).min_depth(1).max_depth(MAX_DEPTH).sort_by_file_name().into_iter();
     while let Some(entry) = entries.next() {
         let Ok(entry) = entry else { continue };
-        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".")
-            || entry.file_name() == "__MACOSX";
+        let is_hidden = is_hidden(entry.path());
         let is_found = !is_hidden
             && (is_archive(entry.path())
                 || !entry.file_type().is_file() && is_problem(entry.path()));

@@ -124,6 +124,11 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// What a process may hold, with the share of its language's runtime.
+    pub fn process_kib(self, language: &Language) -> u64 {
+        (self.memory_mib + u64::from(language.runtime_mib)) << 10
+    }
+
     /// With room for `answer` twice over, as blanks and line ends may differ. A stated limit gives
     /// way only if the answer itself would not fit.
     pub fn fitting(self, answer: &[u8]) -> Self {

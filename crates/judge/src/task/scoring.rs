@@ -7,6 +7,8 @@ pub struct Scoring {
     pub root: Group,
     /// The best score that there is, if the problem says.
     pub best: Option<f64>,
+    /// A lower score is better.
+    pub minimises: bool,
     pub custom_grader: Option<SourceTree>,
 }
 

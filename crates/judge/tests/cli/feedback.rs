@@ -111,6 +111,10 @@ fn grading_again_runs_only_what_changed_and_keeps_what_was_edited() {
     let run = Ended::of(unchanged.env("PATH", "").env("XDG_CACHE_HOME", dir.path("empty")));
     assert!(!run.expect(0, "median 70").out.contains("moved"));
 
+    let run = Ended::of(dir.command("grade p in --out out --fresh").env("PATH", ""));
+    run.expect(3, "3 not marked");
+    dir.judge("grade p in --out out").expect(0, "ann: from no mark to 100");
+
     let edited = dir.read("out/marks.csv").replace(",70,", ",75,");
     dir.write("out/marks.csv", &edited).write("out/feedback/bo/feedback.html", "See me.");
     assert!(!dir.judge("grade p in --out out").expect(0, "").out.contains("is kept"));
@@ -145,7 +149,7 @@ fn a_program_that_times_out_on_the_smallest_tests_is_spared_the_rest() {
     let dir = doubling();
     dir.write("p/10.in", "1010\n\n\n");
     dir.write("in/ann.c", c_main("int n; scanf(\"%d\", &n); while (n < 1010) {} puts(\"2020\");"));
-    dir.judge("grade p in --out out --time-limit 0.1").expect(0, "five smallest tests");
+    dir.judge("grade p in --out out --time-limit 0.1").expect(0, "5 smallest tests");
     assert_eq!(summary(&dir, &["verdict", "score"]), ["TLE|0"]);
     dir.judge("grade p in --out out --time-limit 0.1 --all").expect(0, "ann: from 0 to 10");
 }

@@ -243,6 +243,13 @@ fn groups_give_the_mark_where_the_problem_has_them() {
     }
     dir.write("in/ann.c", passing(3)).judge("grade p in --out out").expect(0, "20/50");
     assert_eq!(summary(&dir, &["score", "best_score", "passed"]), ["20|50|3"]);
+
+    dir.write("min/problem.yaml", "type: scoring\ngrading:\n  objective: min").write_test(
+        "min/data/secret/1",
+        "",
+        "",
+    );
+    dir.judge("grade min in --out out").expect(2, "a lower score is better");
 }
 
 #[test]
@@ -318,7 +325,10 @@ fn projects_build_as_they_did_at_home_or_get_no_mark() {
         .write("in/brackets/lib/t.py", "K = 2");
     dir.write("in/cargo/src/main.rs", "fn main() { hw::run() }")
         .write("in/cargo/src/lib.rs", "pub fn run() {}");
-    dir.write("in/closed/gen.py", "print(1)").write("in/closed/hw.rar", "").write("in/ruby.rb", "");
+    dir.write("in/closed/gen.py", "print(1)")
+        .write("in/closed/hw.rar", "")
+        .write("in/ruby/main.rb", "")
+        .write("in/ruby/gen.py", "print(1)");
     dir.judge("grade p in --out out").expect(0, "3 not marked");
     let wanted =
         ["again|90", "angle|100", "brackets|100", "cargo|", "closed|", "ruby|", "windows|100"];

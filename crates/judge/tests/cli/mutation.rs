@@ -179,6 +179,8 @@ fn a_call_that_can_measure_nothing_says_why() {
     dir.judge("mutate p").expect(2, "has no accepted solution");
     dir.judge("mutate p a.js").expect(2, "only C, C++, Java and Python");
     dir.judge("mutate p wrong.py").expect(2, "cannot be mutated unless it passes");
+    dir.judge(&format!("mutate p wrong.py a.py {SEARCH} --no-shrink"))
+        .expect(2, "a.py:4: dropped loop");
     dir.judge("mutate p a.py --save new").expect(2, "give --generator FILE");
     dir.judge("mutate p a.py").expect(0, "no hole can be proved");
 }

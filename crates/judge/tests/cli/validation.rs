@@ -104,6 +104,22 @@ fn group_settings_come_from_generators_yaml_until_they_are_generated() {
         "test_group.yaml: {output_validator_args: [float_tolerance, 0.1]}",
     );
     dir.judge("verify p").expect(0, "1 AC");
+
+    let group = |name: &str, tolerance: &str| {
+        format!(
+            "{name}: {{test_group.yaml: {{output_validator_args: [float_tolerance, {tolerance}]}}}}"
+        )
+    };
+    let groups = [group("g1", "0.1"), group("g2", "1e-6")].join(", ");
+    dir.write("p/generators/generators.yaml", format!("data: {{secret: {{data: {{{groups}}}}}}}"));
+    for (from, to, code) in [("g", "g1", 0), ("g1", "01-g1", 0), ("01-g1", "g2", 1)] {
+        std::fs::rename(
+            dir.path(format!("p/data/secret/{from}")),
+            dir.path(format!("p/data/secret/{to}")),
+        )
+        .unwrap();
+        dir.judge("verify p").expect(code, "1 solution");
+    }
 }
 
 #[test]

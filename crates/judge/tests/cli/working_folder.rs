@@ -102,3 +102,31 @@ fn a_submission_starts_where_the_package_says() {
     dir.judge("test p p/submissions/accepted/python")
         .expect(0, "AC  p/submissions/accepted/python ");
 }
+
+#[test]
+fn only_the_entry_point_starts_whatever_is_named_like_it_or_was_built_before() {
+    need!("c", "java", "python", "rust");
+    let dir = package_with(V2025, "ok", "ok");
+    let java = |class: &str, word: &str| {
+        format!(
+            "public class {class} {{ public static void main(String[] a) {{ System.out.println(\"{word}\"); }} }}"
+        )
+    };
+    let files = [
+        ("java/Main.java", java("Main", "no")),
+        ("java/MyMain.java", java("MyMain", "ok")),
+        ("python/lib/main.py", "print('no')".to_owned()),
+        ("python/main.py", "print('ok')".to_owned()),
+        ("rust/a.rs", "fn main() { println!(\"no\") }".to_owned()),
+        ("rust/b.rs", "fn main() { println!(\"ok\") }".to_owned()),
+    ];
+    for (name, text) in files {
+        dir.write(format!("p/submissions/accepted/{name}"), text);
+    }
+    for (entry, code, tally) in [("a.rs", 1, "3 AC, 1 WA"), ("b.rs", 0, "4 AC")] {
+        let settings = format!(
+            "accepted/java: {{entrypoint: MyMain.java}}\naccepted/rust: {{entrypoint: {entry}}}"
+        );
+        dir.write("p/submissions/submissions.yaml", settings).judge("verify p").expect(code, tally);
+    }
+}

@@ -87,12 +87,8 @@ fn each_profile_has_a_build_of_its_own() {
     let body = "\n#ifdef __OPTIMIZE__\nputs(\"optimised\");\n#endif\n";
     let outputs = [Profile::Release, Profile::Debug, Profile::Release].map(|profile| {
         let program = build(&builder, body, profile);
-        let run = builder.sandbox.run(
-            &program.job(&[], LIMITS),
-            &program.rules,
-            &[],
-            Concurrency::Shared,
-        );
+        let run =
+            builder.sandbox.run(&program.job(&[], LIMITS), &program.rules, Concurrency::Shared);
         String::from_utf8(run.unwrap().output).unwrap()
     });
     assert_eq!(outputs, ["optimised\n", "", "optimised\n"]);

@@ -62,6 +62,8 @@ fn main() -> ExitCode {
         ExitCode::from(match kind {
             Some(ErrorKind::Interrupted) => 130,
             None | Some(ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::PermissionDenied) => 2,
+            // As from a damaged zip.
+            Some(ErrorKind::InvalidData | ErrorKind::InvalidInput | ErrorKind::UnexpectedEof) => 2,
             Some(_) => 3,
         })
     })

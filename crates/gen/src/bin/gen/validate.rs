@@ -9,7 +9,7 @@ use knight_gen::support::terminal::shown;
 
 /// The findings, a line for each bad file, and whether there were none.
 pub fn validate(problem: &dyn Problem, paths: &[PathBuf]) -> Result<(String, bool)> {
-    let (mut inputs, mut answers, mut faults) = (0, 0, Vec::new());
+    let (mut inputs, mut answers, mut faults, mut notes) = (0, 0, Vec::new(), String::new());
     for path in paths {
         let scratch;
         let mut place = path.clone();
@@ -25,11 +25,17 @@ pub fn validate(problem: &dyn Problem, paths: &[PathBuf]) -> Result<(String, boo
             faults.extend(fault(problem, pair)?);
         }
         faults.extend(found.orphans.iter().map(|file| format!("{}: has no input", shown(file))));
+        let unread = found.unplaced.iter().chain(&found.unused);
+        notes.extend(
+            unread.map(|file| {
+                format!("note: {} is part of no test, and was not read\n", shown(file))
+            }),
+        );
     }
     let checked = format!("{} and {}", counted(inputs, "input"), counted(answers, "answer"));
     Ok(match faults.len() {
-        0 => (format!("{checked}: all valid\n"), true),
-        count => (format!("{}\n{checked}: {count} not valid\n", faults.join("\n")), false),
+        0 => (format!("{notes}{checked}: all valid\n"), true),
+        count => (format!("{notes}{}\n{checked}: {count} not valid\n", faults.join("\n")), false),
     })
 }
 

@@ -15,6 +15,7 @@ use crate::support::terminal::{UNPACKED, printable, shown, spelled};
 
 /// The most that an archive may unpack to, in MiB.
 const MAX_UNPACKED_MIB: u64 = 4096;
+const UTF8_FLAG: u16 = 1 << 11;
 const MAX_NAME_BYTES: usize = 255;
 const MAX_LINK_BYTES: u64 = 4096;
 
@@ -92,7 +93,8 @@ fn checked_paths(zip: &mut ZipArchive<BufReader<File>>, limit_mib: u64) -> Resul
     for index in 0..zip.len() {
         let entry = zip.by_index_raw(index)?;
         let is_absolute = matches!(entry.name_raw(), [b'/' | b'\\', ..] | [_, b':', ..]);
-        let path = match from_gbk(entry.name_raw()).filter(|_| is_chinese) {
+        let says_utf8 = entry.flags().as_u16() & UTF8_FLAG != 0;
+        let path = match from_gbk(entry.name_raw()).filter(|_| is_chinese && !says_utf8) {
             Some(name) => Some(name.replace('\\', "/").into()),
             None => entry.enclosed_name(),
         };

@@ -27,14 +27,15 @@ pub struct WarmForm {
     /// They go before the last word of `run`. `{server}` is the folder that it is built in.
     pub words: Vec<String>,
     /// Each run is a copy of a process in which none of the program's code has run.
-    pub forks: bool,
+    pub copies_itself: bool,
     /// Words in a source that show state which the server cannot reset.
     pub unless: Vec<String>,
 }
 
 impl WarmForm {
     pub(super) fn suits(&self, staged: &Staged) -> bool {
-        let may_differ = !self.forks && staged.texts().any(|text| hashes_by_identity(&text));
+        let may_differ =
+            !self.copies_itself && staged.texts().any(|text| hashes_by_identity(&text));
         !(may_differ || staged.has_other_files || staged.has_any(&self.unless))
     }
 

@@ -10,7 +10,6 @@ use knight_gen::support::terminal::printable;
 use super::{columns, initial};
 use crate::report::class::{ClassResults, StudentEntry};
 use crate::report::schema::Report;
-use crate::task::TestSet;
 use crate::verdict::Verdict;
 
 const BANDS: usize = 10;
@@ -121,9 +120,9 @@ struct Feedback<'a> {
 }
 
 /// The page of the student with that `number`.
-pub fn feedback(class: &ClassResults, number: usize, tests: &TestSet) -> Result<Vec<u8>> {
+pub fn feedback(class: &ClassResults, number: usize, test_names: &[String]) -> Result<Vec<u8>> {
     let student = &class.students[number];
-    let names = tests.tests.iter().map(|test| printable(&test.name));
+    let names = test_names.iter().map(|name| printable(name));
     let tests =
         names.zip(&student.verdicts).filter(|_| student.verdict != Some(Verdict::CE)).collect();
     Ok(Feedback { title: &class.title, points: class.points(student), student, tests }

@@ -15,7 +15,7 @@ use rustix::io::Errno;
 
 use super::listener::{Call, Response};
 use super::paths::{Place, TEMPORARY, View, tidied};
-use super::private_folder::PrivateFiles;
+use super::private_files::PrivateFiles;
 use crate::sandbox::Refusal;
 
 /// Runtimes look around here unasked, and do without what they cannot read.

@@ -7,7 +7,7 @@ mod jail;
 mod listener;
 mod namespace;
 mod paths;
-mod private_folder;
+mod private_files;
 mod spawn;
 mod supervisor;
 

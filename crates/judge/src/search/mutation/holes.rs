@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::given::first_catch;
-use super::new_cases::{Find, NewCases};
+use super::new_cases::{MutantFailure, NewCases};
 use super::programs::Programs;
 use super::trial::{Case, failures};
 use super::{Fate, Hole, TriedMutant};
@@ -26,7 +26,7 @@ pub fn prove<'a>(
     programs: &Programs<'a, '_>,
     new: &NewCases,
     mutants: &mut [TriedMutant<'a>],
-    finds: Vec<Find>,
+    finds: Vec<MutantFailure>,
 ) -> Result<()> {
     let search = programs.search;
     let mut cases: Vec<_> = new.kept.iter().chain(finds.iter().map(|(_, case, _)| case)).collect();
@@ -160,9 +160,8 @@ fn shrink_all(
         let is_spent = shrunk.len() * effort >= CANDIDATES;
         if best.as_ref().is_none_or(|hole| !is_spent && items(&hole.test().input) > FEW_ITEMS) {
             let solutions = &[mutant.solution.for_smaller_inputs(&found.outcome)];
-            let is_wanted = &|verdict| !matches!(verdict, Verdict::AC | Verdict::TLE);
             let smaller =
-                shrinker.shrink_within(found.test(), &Goal { solutions, is_wanted }, Some(effort));
+                shrinker.shrink_within(found.test(), &Goal::any_failure(solutions), Some(effort));
             shrunk.extend(match smaller {
                 Some((test, _)) if new.is_sound(&test)? => new.passed(test)?,
                 _ => Some(found.case.clone()),

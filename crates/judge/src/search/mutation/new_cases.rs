@@ -33,7 +33,7 @@ pub struct NewCases<'a, 'b> {
 }
 
 /// A mutant by its number, with the first case that it fails and its verdict on that.
-pub type Find = (usize, Case, Verdict);
+pub type MutantFailure = (usize, Case, Verdict);
 
 impl<'a, 'b> NewCases<'a, 'b> {
     pub fn new(
@@ -60,7 +60,7 @@ impl<'a, 'b> NewCases<'a, 'b> {
         &mut self,
         mutants: &mut [TriedMutant],
         progress: Progress,
-    ) -> Result<Vec<Find>> {
+    ) -> Result<Vec<MutantFailure>> {
         let StressSearch { evaluator, cases, seed, max_cases, budget, .. } = self.stress;
         let (step, started) = (progress(*max_cases, "new inputs"), Instant::now());
         let is_late = || budget.is_some_and(|budget| started.elapsed() >= budget);

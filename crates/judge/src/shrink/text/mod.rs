@@ -20,7 +20,7 @@ use rand::rngs::Xoshiro256PlusPlus as Dice;
 use rand::seq::IndexedRandom;
 
 use super::search::Search;
-use super::size::Bound;
+use super::size::SizeBound;
 
 /// The first cuts of a long dimension: how many items are left, and at its start (0), middle or end (2).
 const WINDOWS: [(usize, usize); 7] =
@@ -94,7 +94,7 @@ pub fn shrink(search: &mut Search) {
 /// Adopts a cut that fails. If there is none, returns those that are valid and have fewer items.
 fn cut(search: &mut Search) -> Option<Vec<Vec<u8>>> {
     let input = search.test().input.clone();
-    let (document, bound) = (Document::new(&input), Bound::of(&input));
+    let (document, bound) = (Document::new(&input), SizeBound::of(&input));
     let dimensions = layout::dimensions(&document);
     let cutters = cutters(&document, &dimensions);
     let levels = dimensions
@@ -131,7 +131,7 @@ fn cut(search: &mut Search) -> Option<Vec<Vec<u8>>> {
 /// Gives `shorter` inputs new values, for a bug that no part of this input shows.
 fn vary(search: &mut Search, shorter: &[Vec<u8>], donor: &Document, round: u64) -> bool {
     let input = search.test().input.clone();
-    let bound = Bound::of(&input);
+    let bound = SizeBound::of(&input);
     let tries = if shorter.is_empty() { 0 } else { VARIATIONS };
     let found = search.adopt_first(0..tries, |number, _| {
         let dice = &mut Dice::seed_from_u64(round << 32 | number);
@@ -148,7 +148,7 @@ fn lower_values(search: &mut Search) -> bool {
     let (mut first, mut has_lowered) = (0, false);
     loop {
         let input = search.test().input.clone();
-        let (document, bound) = (Document::new(&input), Bound::of(&input));
+        let (document, bound) = (Document::new(&input), SizeBound::of(&input));
         let fields = values::lowered_fields(&document)
             .take(if first == 0 { usize::MAX } else { 0 })
             .map(|draft| (0, draft));

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use knight_gen::package::{GroupSettings, Words, read_yaml};
 use knight_gen::support::files::{MAX_TEST_MIB, read};
 use knight_gen::support::terminal::shown;
@@ -14,19 +14,31 @@ use crate::compare::{Comparison, TokenRules};
 use crate::run::WorkingFolder;
 use crate::task::Settings;
 
+/// They are all held in memory.
+const MAX_GIVEN_MIB: usize = 1024;
+
 pub struct Groups<'a> {
     pub package: &'a Package<'a>,
     /// With a custom output validator, a group's flags are not the default validator's.
     is_custom: bool,
     is_read_only: bool,
     known: HashMap<PathBuf, (GroupSettings, Arc<Settings>)>,
+    /// Of the files that the tests read so far put in the working folder.
+    given_bytes: usize,
     /// About the keys read so far that play no part.
     pub remarks: BTreeSet<String>,
 }
 
 impl<'a> Groups<'a> {
     pub fn new(package: &'a Package, is_custom: bool, is_read_only: bool) -> Self {
-        Self { package, is_custom, is_read_only, known: HashMap::new(), remarks: BTreeSet::new() }
+        Self {
+            package,
+            is_custom,
+            is_read_only,
+            known: HashMap::new(),
+            given_bytes: 0,
+            remarks: BTreeSet::new(),
+        }
     }
 
     /// Where the settings of `folder` are, or would be.
@@ -78,6 +90,11 @@ impl<'a> Groups<'a> {
         }
         for file in self.package.under(&given).filter(|file| **file != given) {
             let named = (file.strip_prefix(&given)?.to_owned(), read(file, MAX_TEST_MIB)?);
+            self.given_bytes += named.1.len();
+            ensure!(
+                self.given_bytes <= MAX_GIVEN_MIB << 20,
+                "the tests' .files folders hold more than the limit of {MAX_GIVEN_MIB} MiB"
+            );
             Arc::make_mut(&mut settings).working_folder.files.push(named);
         }
         Ok(settings)

@@ -31,8 +31,8 @@ pub fn read(groups: &mut Groups, tests: &[&str], dialect: Dialect) -> Result<Sco
         return current(groups, tests);
     }
     let root = legacy_group(groups, "", tests, dialect)?;
-    let best =
-        root.range.map(|(least, most)| if package.metadata.minimises() { least } else { most });
+    let minimises = package.metadata.minimises();
+    let best = root.range.map(|(least, most)| if minimises { least } else { most });
     let is_custom = |group: &&Group| matches!(group.grader, Grader::Custom(_));
     let mut custom_grader = None;
     if root.inner_groups().iter().chain([&&root]).any(is_custom) {
@@ -44,7 +44,7 @@ pub fn read(groups: &mut Groups, tests: &[&str], dialect: Dialect) -> Result<Sco
         };
         custom_grader = Some(only.clone());
     }
-    Ok(Scoring { root, best: best.filter(|best| best.is_finite()), custom_grader })
+    Ok(Scoring { root, best: best.filter(|best| best.is_finite()), minimises, custom_grader })
 }
 
 /// What lies directly in the folder `name`: each test by itself, and each folder with its tests.
@@ -177,7 +177,7 @@ fn current(groups: &mut Groups, tests: &[&str]) -> Result<Scoring> {
         }
         earlier.push(&group.name);
     }
-    Ok(Scoring { root, best, custom_grader: None })
+    Ok(Scoring { root, best, minimises: false, custom_grader: None })
 }
 
 fn each_worth(worth: Worth, tests: &[&str]) -> Vec<Member> {

@@ -11,7 +11,7 @@ use knight_gen::support::terminal::{shown, spelled};
 use super::descriptor::{Element, Package, all, attribute, first, number, text};
 use crate::run::WorkingFolder;
 use crate::task::test_set::ListedTest;
-use crate::task::{Recipe, Settings, Task, ValidatorTest};
+use crate::task::{Recipe, Settings, Task, ValidatorTest, is_file_name};
 
 pub struct PolygonTest {
     pub listed: ListedTest,
@@ -23,8 +23,7 @@ pub struct PolygonTest {
 pub fn settings(judging: Element, has_plain_answers: bool) -> Result<Settings> {
     let file = |key, stream| {
         let name = attribute(judging, key).filter(|&name| name != stream && has_plain_answers);
-        let is_plain = name.is_none_or(|name| Path::new(name).file_name() == Some(name.as_ref()));
-        ensure!(is_plain, "{key} is not the name of a file");
+        ensure!(name.is_none_or(is_file_name), "{key} is not the name of a file");
         Ok(name.map(String::from))
     };
     let (input_file, output_file) = (file("input-file", "stdin")?, file("output-file", "stdout")?);

@@ -83,7 +83,12 @@ pub fn read(
         });
     }
     root.members.extend(in_running_order(waiting)?.into_iter().map(Member::Group));
-    Ok(Some(Scoring { root, best: is_bounded.then_some(best), custom_grader: None }))
+    Ok(Some(Scoring {
+        root,
+        best: is_bounded.then_some(best),
+        minimises: false,
+        custom_grader: None,
+    }))
 }
 
 /// Each group after those that it depends on.
