@@ -28,6 +28,7 @@ fn known_answers() {
     for (text, answer) in known {
         assert_eq!(total(&board(text)), answer, "{text}");
     }
+    assert_eq!(format!("{:?}", board("1 2/. 3")), "1 2\n.3\n");
     let full = format!("25 25{}", format!("/{}", "9".repeat(25)).repeat(25));
     assert_eq!((board(&full).count(), total(&board(&full))), (625, Some(3264)));
 

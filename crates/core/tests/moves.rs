@@ -1,9 +1,10 @@
 //! Known answers of `moves`, and its fast stream held to the plain parser.
 
-use std::io::BufReader;
+use std::cell::RefCell;
+use std::io::{self, BufReader, Read, Write};
 
 use knight_core::moves::{self, Moves, Query};
-use knight_core::{Error, Mode, Options, Problem};
+use knight_core::{Error, InputKind, Mode, Options, Problem};
 
 fn sentences(queries: &[Query]) -> String {
     queries.iter().map(|query| format!("{}\n", query.solve())).collect()
@@ -66,4 +67,39 @@ fn the_stream_checks_every_byte_as_the_parser_does() {
             }
         }
     }
+}
+
+/// Both ends of a pipe, which note each read as 0 and each write by its number of answers.
+struct Ends<'a>(&'a RefCell<Vec<usize>>, std::slice::Iter<'a, &'a str>);
+
+impl Read for Ends<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.borrow_mut().push(0);
+        self.1.next().unwrap_or(&"").as_bytes().read(buffer)
+    }
+}
+
+impl Write for Ends<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.borrow_mut().push(bytes.iter().filter(|&&byte| byte == b'\n').count());
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn answers_wait_for_more_lines_only_where_those_are_at_hand() {
+    let chunks = ["a1 a2\na1 a3\na1 a4\na1 a5\n", "a1 a6\na1", " a7\n"];
+    let events = |source| {
+        let events = RefCell::default();
+        let mut input = BufReader::new(Ends(&events, chunks.iter()));
+        let options = Options { source, ..Options::default() };
+        Moves.solve(&mut input, &mut Ends(&events, [].iter()), options).unwrap();
+        events.into_inner()
+    };
+    assert_eq!(events(InputKind::File), [0, 0, 0, 0, 6]);
+    assert_eq!(events(InputKind::Pipe), [0, 3, 1, 0, 1, 0, 1, 0]);
 }

@@ -29,6 +29,7 @@ fn each_problem_goes_by_its_name() {
         problem("gather-spaced").unwrap().canonical(b"1 2\n11", Mode::Forgiving).unwrap(),
         "1 2\n1 1\n"
     );
+    assert_eq!(problem("gather-spaced").unwrap().answer(b"1 2\n1 1").unwrap(), b"0\n");
     assert_eq!(problem("moves").unwrap().answer(b" \t").unwrap(), b"");
     assert!(problem("gathe").is_none());
 }

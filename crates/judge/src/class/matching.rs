@@ -23,11 +23,17 @@ pub struct Matcher<'a> {
     roster: &'a Roster,
     /// The [`words`] of each member's name.
     names: Vec<Vec<String>>,
+    /// Each name run together from each of its words on, as Canvas does from the last.
+    joined_names: Vec<Vec<String>>,
 }
 
 impl<'a> Matcher<'a> {
     pub fn new(roster: &'a Roster) -> Self {
-        Self { roster, names: roster.members.iter().map(|member| words(&member.name)).collect() }
+        let names: Vec<_> = roster.members.iter().map(|member| words(&member.name)).collect();
+        let turns = |name: &Vec<String>| {
+            (0..name.len()).map(|turn| name[turn..].concat() + &name[..turn].concat()).collect()
+        };
+        Self { roster, joined_names: names.iter().map(turns).collect(), names }
     }
 
     /// Whether `label` has an id of the roster's own kind, and so is nobody's if that matches none.
@@ -42,13 +48,12 @@ impl<'a> Matcher<'a> {
             Vec::from_iter((0..members.len()).filter(|&one| fits(one)))
         };
         let lower = label.name.to_lowercase();
+        let id_words = lower.split(|it: char| !it.is_ascii_alphanumeric());
+        let id_words: Vec<_> =
+            id_words.filter(|it| it.len() >= LEAST_ID_LETTERS).chain([&*lower]).collect();
         let has_id = |one: usize| {
             let is_own = |id: &String| {
-                let id = id.to_lowercase();
-                let mut own_words = lower.split(|it: char| !it.is_ascii_alphanumeric());
-                is_same_id(&id, &label.id)
-                    || id == lower
-                    || id.len() >= LEAST_ID_LETTERS && own_words.any(|it| it == id)
+                is_same_id(id, &label.id) || id_words.iter().any(|it| it.eq_ignore_ascii_case(id))
             };
             match label.system {
                 System::Moodle | System::Canvas => is_same_id(&members[one].id, &label.id),
@@ -58,12 +63,8 @@ impl<'a> Matcher<'a> {
                 }
             }
         };
-        // Canvas runs the words of a name together, with the last one first.
-        let by_name = fitting(&|one| {
-            let name = &self.names[one];
-            (0..name.len())
-                .any(|turn| [&name[turn..], &name[..turn]].concat().concat() == own.concat())
-        });
+        let joined = own.concat();
+        let by_name = fitting(&|one| self.joined_names[one].contains(&joined));
         let holds_name = |one: usize| {
             !self.names[one].is_empty() && self.names[one].iter().all(|it| own.contains(it))
         };
@@ -91,8 +92,8 @@ impl<'a> Matcher<'a> {
 
 /// A spreadsheet drops the zeros at the start of a number, or adds one after a point.
 fn is_same_id(one: &str, other: &str) -> bool {
-    let bare = |id: &str| id.trim_start_matches('0').trim_end_matches(".0").to_owned();
-    !one.is_empty() && !other.is_empty() && bare(one) == bare(other)
+    let [one, other] = [one, other].map(|id| id.trim_start_matches('0').trim_end_matches(".0"));
+    !one.is_empty() && one == other
 }
 
 /// Those of a name, in lower case and without accents.

@@ -10,6 +10,7 @@ mod naming;
 mod out_folder;
 mod own_files;
 mod roster;
+mod source;
 mod students;
 
 pub use choice::{ChosenProgram, choose};

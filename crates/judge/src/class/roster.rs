@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use knight_gen::support::files::read_text;
 use knight_gen::support::terminal::{printable, shown};
 
 use super::naming::System;
 
 const MOST_HEADING_LINES: usize = 10;
+const MAX_ROWS: usize = 10_000;
+const MAX_COLUMNS: usize = 1000;
 const MAX_MIB: u64 = 16;
 /// Titles of columns, in lower case.
 const NAMES: [&str; 6] = ["full name", "student", "name", "student name", "姓名", "全名"];
@@ -80,6 +82,10 @@ impl Roster {
         let titles = rows.iter().take(MOST_HEADING_LINES).position(|row| row.iter().any(is_title));
         rows.drain(..titles.unwrap_or(0));
         let width = rows.iter().map(Vec::len).max().context("it is empty")?;
+        ensure!(
+            rows.len() <= MAX_ROWS && width <= MAX_COLUMNS,
+            "it has more than the limit of {MAX_ROWS} rows or {MAX_COLUMNS} columns"
+        );
         rows.iter_mut().for_each(|row| row.resize(width, String::new()));
         let mut roster = Self { system: System::Plain, members: Vec::new(), rows, delimiter };
         roster.system = roster.system();
@@ -336,6 +342,13 @@ mod tests {
         assert_eq!(book("Quiz (1),HW 2: Sums (2)", ","), "Lee, Ann|7||10.00");
         assert_eq!(book("Quiz (1),Lab (2)", ",3"), "Lee, Ann|7|4.00|3");
         assert_eq!(book("Quiz (1),Lab (2)", "1,3"), "Lee, Ann|7|1|3|50.00");
+    }
+
+    #[test]
+    fn a_list_past_the_limits_is_refused() {
+        for text in ["name\n".repeat(MAX_ROWS + 1), "name,".repeat(MAX_COLUMNS)] {
+            assert!(Roster::parse(&text).err().unwrap().to_string().contains("the limit"));
+        }
     }
 
     #[test]

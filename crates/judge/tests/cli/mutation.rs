@@ -182,6 +182,8 @@ fn a_call_that_can_measure_nothing_says_why() {
     dir.judge(&format!("mutate p wrong.py a.py {SEARCH} --no-shrink"))
         .expect(2, "a.py:4: dropped loop");
     dir.judge("mutate p a.py --save new").expect(2, "give --generator FILE");
+    dir.write("long.py", format!("print(7) #{}", " ".repeat(64 << 10)));
+    dir.judge("mutate p long.py").expect(0, "long.py is over 64 KiB");
     dir.judge("mutate p a.py").expect(0, "no hole can be proved");
 }
 

@@ -8,8 +8,8 @@ use crate::class::download::HandIn;
 
 const MAIN: &str = "int main() {}";
 
-/// The name of the chosen file, the plain names of all that builds with it, and those of its rivals.
-fn chosen(files: &[(&str, &str)]) -> String {
+/// What `look` sees in the program that is chosen from `files`.
+fn with_program<T>(files: &[(&str, &str)], look: impl Fn(ChosenProgram) -> T) -> Option<T> {
     let scratch = TempDir::new().unwrap();
     let folder = scratch.path().join("hand-in");
     for (name, text) in files {
@@ -21,9 +21,106 @@ fn chosen(files: &[(&str, &str)]) -> String {
     let hand_in = HandIn { label: Default::default(), parts: vec![(folder, String::new())] };
     let cache = Cache::at(scratch.path().join("cache")).unwrap();
     let own = OwnFiles::of(&hand_in, &languages, &cache).unwrap();
-    let Some(program) = choose(&own, "Sums", &languages) else { return String::new() };
-    let files: Vec<_> = program.files.iter().map(|(name, _)| name.display().to_string()).collect();
-    format!("{} | {} | {}", program.name, files.join(" "), program.rivals.join(", "))
+    choose(&own, "Sums", &languages).map(look)
+}
+
+/// The name of the chosen file, the plain names of all that builds with it, and those of its rivals.
+fn chosen(files: &[(&str, &str)]) -> String {
+    let describe = |program: ChosenProgram| {
+        let files: Vec<_> =
+            program.files.iter().map(|(name, _)| name.display().to_string()).collect();
+        format!("{} | {} | {}", program.name, files.join(" "), program.rivals.join(", "))
+    };
+    with_program(files, describe).unwrap_or_default()
+}
+
+/// Whether the attempts to build `files` are of the `wanted` names and texts.
+fn is_built_as(files: &[(&str, &str)], wanted: &[&[(&str, &str)]]) -> bool {
+    let is_so = |program: ChosenProgram| {
+        let tree = |files: &&[(&str, &str)]| {
+            let files = files.iter().map(|&(name, text)| (name.into(), text.into())).collect();
+            SourceTree::of_files("".as_ref(), program.language, files).digest().unwrap()
+        };
+        program.attempts.iter().map(|it| it.digest().unwrap()).eq(wanted.iter().map(tree))
+    };
+    with_program(files, is_so).unwrap()
+}
+
+#[test]
+fn includes_become_exact_and_a_second_attempt_leaves_out_what_is_not_named() {
+    let files =
+        [("p/src/a.c", "#include <U.h>\nint main() {}"), ("p/include/u.h", ""), ("p/v.c", "")];
+    let (main, header) =
+        (("src/a.c", "#include \"../include/u.h\"\nint main() {}"), ("include/u.h", ""));
+    assert!(is_built_as(&files, &[&[main, header, ("v.c", "")], &[main, header]]));
+    let python = [("a.py", "#include \"B.py\"\r\nimport b"), ("b.py", "")];
+    assert!(is_built_as(&python, &[&python]));
+}
+
+#[test]
+fn c_is_built_into_cpp_with_the_linkage_that_is_declared() {
+    for (declared, linkage) in [("extern \"C\" int f();", "C"), ("int f();", "C++")] {
+        let (main, c) = (
+            format!("{declared} {MAIN}"),
+            format!("extern \"{linkage}\" {{\n#line 1\nint f;\n}}\n"),
+        );
+        let wanted: [&[_]; 2] = [&[("a.cpp", &*main), ("f.c.cpp", &*c)], &[("a.cpp", &*main)]];
+        assert!(is_built_as(&[("a.cpp", &main), ("f.c", "int f;")], &wanted));
+    }
+    let included = [("a.cpp", "#include \"f.c\"\nint main() {}"), ("f.c", "")];
+    assert!(is_built_as(&included, &[&included]));
+}
+
+#[test]
+fn only_a_source_that_is_neither_a_program_nor_side_work_is_a_missing_helper() {
+    let cases = [
+        ("lib.rs", "", true),
+        ("b.rs", "fn main() {}", false),
+        ("tests.rs", "", false),
+        ("b.h", "", false),
+    ];
+    for (name, text, is_missing) in cases {
+        let files = [("main.rs", "fn main() {}"), (name, text)];
+        assert_eq!(with_program(&files, |it| it.leaves_out_helpers), Some(is_missing), "{name}");
+    }
+}
+
+#[test]
+fn each_language_has_its_own_way_to_start_and_to_name_a_file() {
+    let cases: [(&[_], _); 7] = [
+        (
+            &[("a.cs", "class A { void Main() {} }"), ("b.cs", "class Longer { int more; }")],
+            "a.cs | a.cs b.cs | ",
+        ),
+        (&[("a.cs", "f();"), ("b.cs", "class Longer { int more; }")], "a.cs | a.cs b.cs | "),
+        (
+            &[("a.pas", "uses u;"), ("u.pas", "Unit u;"), ("v.pas", "unit v; interface")],
+            "a.pas | a.pas u.pas | ",
+        ),
+        (
+            &[("a.js", "require('./my-u')"), ("my-u.js", "1"), ("a.py", "")],
+            "a.js | a.js my-u.js | ",
+        ),
+        (&[("a.go", "func main() { w() }"), ("u.go", ""), ("z/w.go", "")], "a.go | a.go u.go | "),
+        (
+            &[
+                ("Main.java", "class B { void main() {} }"),
+                ("B.java", "class B { void main() {} }"),
+            ],
+            "Main.java | Main.java | B.java",
+        ),
+        (
+            &[
+                ("ATest.java", "class T { void main() { f(1); } }"),
+                ("z.kt", "fun main() {}"),
+                ("main.kt", "fun main() {}"),
+            ],
+            "main.kt | main.kt | ATest.java, z.kt",
+        ),
+    ];
+    for (files, wanted) in cases {
+        assert_eq!(chosen(files), wanted);
+    }
 }
 
 #[test]

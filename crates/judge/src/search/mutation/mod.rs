@@ -11,8 +11,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use closing::closing_tests;
+use knight_gen::support::terminal::shown;
 use new_cases::NewCases;
-use programs::{Programs, Shared};
+use programs::{MAX_FILE_KIB, Programs, Shared};
 use trial::Case;
 
 use super::StressSearch;
@@ -95,7 +96,7 @@ impl<'a> MutationSearch<'a, '_> {
         let runners: Vec<_> = mutants.iter().map(|it| it.solution.runner.clone()).collect();
         let of_cases = self.stress.iter().flat_map(|stress| stress.cases.trusts());
         let trusts: Vec<_> = runners.iter().filter_map(|it| it.trust()).chain(of_cases).collect();
-        let (cases, notes, spare) = search_again_if_withdrawn(&trusts, |_| {
+        let (cases, mut notes, spare) = search_again_if_withdrawn(&trusts, |_| {
             given::run_tests(self, original, &mut mutants, earlier)?;
             let Some(stress) = self.stress else { return Ok(Default::default()) };
             let mut new = NewCases::new(stress, original, self.originals);
@@ -103,6 +104,14 @@ impl<'a> MutationSearch<'a, '_> {
             holes::prove(&programs, &new, &mut mutants, finds)?;
             Result::Ok((new.count, new.notes(), new.kept))
         })?;
+        for file in
+            original.solution.info.sources.iter().filter(|it| it.text.len() > MAX_FILE_KIB << 10)
+        {
+            notes.push(format!(
+                "{} is over {MAX_FILE_KIB} KiB, and so is not mutated",
+                shown(&file.path)
+            ));
+        }
         given::credit_few_tests(self, original, &mut mutants)?;
         Ok(Mutation { original, mutants, cases, notes, spare })
     }

@@ -14,6 +14,8 @@ use crate::sandbox::Concurrency;
 use crate::task::Limits;
 use crate::verdict::Verdict;
 
+/// A larger one is a table or a library, and has too many places to look at.
+pub const MAX_FILE_KIB: usize = 64;
 const MOST_MUTANTS: usize = 300;
 /// A compiler slows down on larger functions, and two programs build on two cores.
 const MOST_IN_A_PROGRAM: usize = 100;
@@ -41,10 +43,11 @@ impl<'a> Programs<'a, '_> {
     /// Those that build, in the order of the source.
     pub fn build_all(&self) -> Result<Vec<TriedMutant<'a>>> {
         let Some(dialect) = self.dialect() else { return Ok(Vec::new()) };
-        let files = &self.original.solution.info.sources;
+        let all = self.original.solution.info.sources.iter();
+        let files: Vec<_> = all.filter(|file| file.text.len() <= MAX_FILE_KIB << 10).collect();
         let bytes: usize = files.iter().map(|file| file.text.len()).sum();
         let (mut groups, mut alone) = (Vec::new(), Vec::new());
-        for file in files.iter() {
+        for &file in &files {
             let share = (MOST_MUTANTS * file.text.len()).div_ceil(bytes.max(1));
             let rest = files.iter().filter(|other| other.name != file.name);
             let rest: String = rest.flat_map(|other| [&other.text, "\n"]).collect();
