@@ -78,3 +78,14 @@ fn by_program(program: &Helper, arguments: &[String], members: &[Grade]) -> Resu
         ),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_group_without_members_scores_nothing() {
+        let least = Grader::Default(DefaultGrader { score: ScoreMode::Min, ..Default::default() });
+        assert_eq!(grade(&least, None, &[]), Ok(Grade { verdict: AC, score: 0.0 }));
+    }
+}

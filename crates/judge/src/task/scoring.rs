@@ -115,3 +115,15 @@ pub fn is_same_score(one: f64, other: f64) -> bool {
 pub fn is_within(score: f64, (least, most): (f64, f64)) -> bool {
     (least..=most).contains(&score) || is_same_score(score, least) || is_same_score(score, most)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_is_forgiven_in_proportion_and_at_both_ends() {
+        assert!(is_same_score(1e6, 1e6 + 0.5) && !is_same_score(1.0, 1.00001));
+        let are_within = [-1e-7, 100.00001, -1e-5, 100.001].map(|it| is_within(it, (0.0, 100.0)));
+        assert_eq!(are_within, [true, true, false, false]);
+    }
+}

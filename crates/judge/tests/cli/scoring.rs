@@ -71,6 +71,7 @@ fn groups_score_by_their_aggregation_and_wait_for_those_they_require() {
     let dir = subtasks();
     assert_eq!(result(&dir, 0, ""), json!(["AC", 100.0, 5]));
     assert_eq!(result(&dir, 1, ""), json!(["WA", 100.0, 5]));
+    assert_eq!(dir.solutions("test p s.c")[0]["failure"]["test"], "sample/1");
     assert_eq!(result(&dir, 10, ""), json!(["WA", 65.0, 5]));
     assert_eq!(result(&dir, 2, "--all"), json!(["WA", 0.0, 5]));
     assert_eq!(result(&dir, 2, ""), json!(["WA", 0.0, 2]));
@@ -116,6 +117,7 @@ fn an_output_validator_gives_scores_within_the_rules() {
     }
     let faults = [
         ("{max_score: 40, score_aggregation: min}", "score.txt", "41", "not from 0 to 40"),
+        ("max_score: 40", "score_multiplier.txt", "1.5", "not from 0 to 1"),
         ("max_score: 40", "score.txt", "many", "holds no number"),
         ("max_score: unbounded", "other.txt", "", "no score, though"),
         ("score_aggregation: pass-fail", "score.txt", "1", "is pass-fail"),
@@ -277,4 +279,16 @@ sys.exit(42 if input() == open(sys.argv[2]).read().strip() else 43)"#;
     dir.write("p/problem.yaml", "{type: scoring, validation: custom score}")
         .write("p/output_validators/v.py", validator);
     dir.judge("verify p").expect(0, "a.c scores only 20/100");
+}
+
+#[test]
+fn a_score_out_of_range_or_a_crashing_grader_is_the_problems_fault() {
+    need!("c");
+    let dir = package("", &[("secret/small", "range: 0 1")]);
+    dir.write("s.c", c_printing("n")).judge("test p s.c").expect(3, "score 2, outside its range");
+    let dir = package("", &[(".", "grading: custom")]);
+    dir.write("p/graders/g.c", c_main("puts(\"AC 1\"); return 3;"));
+    dir.write("s.c", c_printing("n"))
+        .judge("test p s.c")
+        .expect(3, "the grader p/graders/g.c failed");
 }

@@ -86,6 +86,18 @@ fn only_a_source_that_is_neither_a_program_nor_side_work_is_a_missing_helper() {
 }
 
 #[test]
+fn a_file_is_used_only_by_another_that_imports_it() {
+    let cases = [
+        ([("a.py", "import a, sys"), ("b.py", "1")], "a.py | a.py | b.py"),
+        ([("a.pas", "var u: word;"), ("u.pas", "unit u;")], "a.pas | a.pas | "),
+        ([("a.rs", "fn main() { u() }"), ("u.rs", "")], "a.rs | a.rs | "),
+    ];
+    for (files, wanted) in cases {
+        assert_eq!(chosen(&files), wanted);
+    }
+}
+
+#[test]
 fn each_language_has_its_own_way_to_start_and_to_name_a_file() {
     let cases: [(&[_], _); 7] = [
         (
