@@ -224,6 +224,10 @@ impl Roster {
             title == wanted || title.rsplit_once(" (").is_some_and(|(own, _)| own == wanted)
         };
         let column = self.rows[0].iter().position(is_wanted);
+        let is_for_matching = [&NAMES[..], &FIRST_NAMES, &LAST_NAMES, &IDS]
+            .concat()
+            .contains(&&*wanted.to_lowercase());
+        ensure!(!is_for_matching, "--column \"{}\" would overwrite who is who", printable(wanted));
         column
             .map(Some)
             .with_context(|| format!("the roster has no column \"{}\"", printable(wanted)))

@@ -33,6 +33,7 @@ pub fn run(args: &HardenArgs) -> Result<Report> {
     require_sound(&tests)?;
     session.settle_time_limit(&mut evaluator, None)?;
     let search = args.search.prepare(&session, &evaluator, Cases::new(&evaluator)?);
+    search.cases.check_reference(&tests.tests, &evaluator.checker)?;
     let explainer = session.explainer(&evaluator, search.cases.answers(), search.cases.generator());
 
     let bar = session.progress(Some(sources.len()), "solutions");

@@ -69,7 +69,10 @@ pub fn run(args: &MutateArgs) -> Result<Report> {
     let stress = cases.map(|cases| args.search.prepare(&session, &evaluator, cases));
     let mut heading = session.heading(&evaluator);
     match &stress {
-        Some(stress) => heading.notes.extend(stress.note()),
+        Some(stress) => {
+            stress.cases.check_reference(&tests.tests, &evaluator.checker)?;
+            heading.notes.extend(stress.note());
+        }
         None if originals.is_empty() => {}
         None if args.save.is_some() => refuse!("{NO_NEW_INPUTS}"),
         None => heading.notes.push(NO_NEW_INPUTS.to_owned()),
@@ -107,6 +110,12 @@ pub fn run(args: &MutateArgs) -> Result<Report> {
     }
     if args.save.is_some() && saved.tests.is_empty() && saved.errors.is_empty() {
         heading.notes.push("no hole was proved, so no test was saved".to_owned());
+    }
+    if let (None, [_, ..], [first, ..]) = (&task.reference, &saved.tests[..], &originals[..]) {
+        let path = shown(&first.source.path);
+        heading
+            .notes
+            .push(format!("the new answers are those of {path}; --reference names another"));
     }
     heading.notes.extend(BTreeSet::from_iter(mutations.iter().flat_map(|it| it.notes.clone())));
     let results = MutationResults::new(&mutations, &tests);

@@ -2,13 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use knight_gen::support::terminal::printable;
+
 use crate::build::SourceTree;
 use crate::error::{Error, Result, refuse};
-use crate::evaluate::{Evaluator, Generator, Reference, SolutionRunner};
+use crate::evaluate::{Checker, Evaluator, Generator, Reference, SolutionRunner};
 use crate::run::Trust;
 use crate::sandbox::{Concurrency, IsNeedless};
 use crate::shrink::{Answers, Editor, Origin, RightSolutions};
-use crate::task::{CaseMaker, CheckerSource, Task, Test};
+use crate::task::{CaseMaker, CheckerSource, StoredTest, Task, Test};
 use crate::verdict::Verdict;
 
 const NEEDS_GENERATOR: &str = "this problem needs --generator FILE: a program that prints an input for the seed in its first argument";
@@ -16,6 +18,7 @@ const NEEDS_GENERATOR: &str = "this problem needs --generator FILE: a program th
 const MOST_FRUITLESS_EDITS: u64 = 40;
 /// An edit may break a promise that no validator checks, and so keep the reference from ending.
 const TIME_FOR_AN_EDIT: Duration = Duration::from_secs(2);
+const TIME_FOR_THE_REFERENCE: Duration = Duration::from_secs(1);
 
 pub struct Cases<'a> {
     task: &'a Task,
@@ -62,6 +65,27 @@ impl<'a> Cases<'a> {
             );
         }
         Ok(Some(Self { task, inputs, right }))
+    }
+
+    /// Refuses a reference of the user's that is wrong on a small one of `tests`, before its answers
+    /// join them. A brute force may well be too slow for one.
+    pub fn check_reference(&self, tests: &[StoredTest], checker: &Checker) -> Result<()> {
+        if !self.task.has_chosen_reference() || !self.task.has_plain_answers() {
+            return Ok(());
+        }
+        let mut smallest = Vec::from_iter(tests);
+        smallest.sort_by_key(|test| test.input_bytes());
+        let started = Instant::now();
+        let is_late = || started.elapsed() > TIME_FOR_THE_REFERENCE;
+        for test in smallest.into_iter().take_while(|_| !is_late()) {
+            let test = test.load()?;
+            if let Ok(own) = self.answered_unless(test.clone(), &is_late)
+                && checker.check(&test, &own.answer, None)?.reason.is_some()
+            {
+                refuse!("the reference contradicts the answer of test {}", printable(&test.name));
+            }
+        }
+        Ok(())
     }
 
     pub fn generator(&self) -> Option<&Generator<'a>> {

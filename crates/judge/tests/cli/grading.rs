@@ -161,6 +161,7 @@ fn canvas_files_are_joined_by_student_and_the_gradebook_comes_back() {
     );
     dir.judge("grade p in --out out --roster book.csv --column Quiz")
         .expect(0, "under \"Quiz (7)\"");
+    dir.judge("grade p in --out out --roster book.csv --column ID").expect(2, "who is who");
     dir.judge("grade p in --out out --roster book.csv --column Exam")
         .expect(2, "no column \"Exam\"");
 }

@@ -194,7 +194,16 @@ fn an_input_on_which_right_solutions_disagree_proves_nothing() {
     dir.write("a.py", IN_PYTHON.replace("a[0], 1", "0, 0")).write("b.py", IN_PYTHON);
     let run = dir.judge(&format!("mutate p a.py b.py {SEARCH} --no-shrink --save new"));
     run.expect(1, "the right solutions disagree: b.py gets WA");
+    run.expect(1, "the new answers are those of a.py");
     dir.judge("test new a.py b.py").expect(0, "2 AC");
+
+    dir.write("negative.py", "print('1\\n-5')").write_test("q/1", "1\n-5\n", "-5\n");
+    dir.judge("mutate p a.py --generator negative.py --reference b.py --cases 2")
+        .expect(2, "a.py is not right");
+    for command in ["mutate q b.py", "harden q b.py --tests q"] {
+        dir.judge(&format!("{command} {SEARCH} --reference a.py"))
+            .expect(2, "contradicts the answer of test 1");
+    }
 }
 
 #[test]

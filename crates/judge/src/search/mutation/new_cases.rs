@@ -198,6 +198,13 @@ impl<'a, 'b> NewCases<'a, 'b> {
             let outcome = solution.warm().judge(test, Concurrency::Shared)?;
             if let verdict @ (Verdict::WA | Verdict::RE) = outcome.verdict() {
                 let (path, name) = (shown(&source.path), printable(&test.name));
+                let is_judged =
+                    evaluator.task.has_chosen_reference() || evaluator.task.solver().is_some();
+                if is_judged && !cases.are_edits() && test.planned_draws.is_empty() {
+                    refuse!(
+                        "{path} is not right: it gets {verdict} on the new input {name}; `judge stress` shows that"
+                    );
+                }
                 let note = format!(
                     "the right solutions disagree: {path} gets {verdict} on the new input {name}. Such inputs were left out; `judge stress` shows one"
                 );
