@@ -9,7 +9,7 @@ use knight_gen::support::terminal::{printable, shown, spelled};
 
 use super::args::GradeArgs;
 use super::grade_student::{Keys, StudentGrader};
-use super::session::{Session, require_any, require_sound};
+use super::session::Session;
 use crate::class::{Download, Mark, Marker, OutFolder, Roster, Student, students};
 use crate::error::{Error, Result, refuse};
 use crate::report::{self, ClassResults, LastMark, Report, Results, Work};
@@ -47,10 +47,7 @@ pub fn run(args: &GradeArgs) -> Result<Report> {
     let Download { hand_ins, passed_over } = download(args, &session, &task.chosen_programs)?;
     let students = students(hand_ins, roster.as_ref());
     let mut evaluator = session.evaluator(&task)?;
-    let tests = session.tests(&evaluator, args.tests.as_deref())?;
-    require_sound(&tests)?;
-    require_any(&tests, args.tests.as_ref().unwrap_or(&args.problem))?;
-    session.settle_time_limit(&mut evaluator, args.tests.is_none().then_some(&tests))?;
+    let tests = session.tests_to_judge(&mut evaluator, &args.problem, args.tests.as_deref())?;
 
     let scoring = task.scoring.as_ref().filter(|_| args.tests.is_none());
     if scoring.is_some_and(|scoring| scoring.minimises) {

@@ -9,7 +9,7 @@ use knight_gen::support::terminal::shown;
 use super::args::MutateArgs;
 use super::discover::Discovered;
 use super::save::{add_tests, check_folder};
-use super::session::{Session, require_any, require_sound};
+use super::session::Session;
 use crate::build::SourceTree;
 use crate::error::{Error, Result, refuse};
 use crate::evaluate::{Evaluation, Evaluator, Inputs, SweepPlan, sweep};
@@ -37,10 +37,7 @@ pub fn run(args: &MutateArgs) -> Result<Report> {
         .task(&args.problem, &args.check.choices(&args.judging, Some(&args.search.generator)))?;
     let Discovered { sources, mut passed_over } = solutions(args, &session, &task)?;
     let mut evaluator = session.evaluator(&task)?;
-    let tests = session.tests(&evaluator, args.tests.as_deref())?;
-    require_sound(&tests)?;
-    require_any(&tests, args.tests.as_ref().unwrap_or(&args.problem))?;
-    session.settle_time_limit(&mut evaluator, args.tests.is_none().then_some(&tests))?;
+    let tests = session.tests_to_judge(&mut evaluator, &args.problem, args.tests.as_deref())?;
 
     let (mut entries, mut originals) = (Vec::new(), Vec::new());
     let checked = evaluator.pool.map(&sources, |source| check(&evaluator, &tests, source));

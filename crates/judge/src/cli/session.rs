@@ -135,6 +135,20 @@ impl<'a> Session<'a> {
         evaluator.complete(set)
     }
 
+    /// [`Self::tests`], refused if there are none or one is faulty, with the time limit settled.
+    pub fn tests_to_judge(
+        &self,
+        evaluator: &mut Evaluator,
+        problem: &Path,
+        path: Option<&Path>,
+    ) -> Result<TestSet> {
+        let tests = self.tests(evaluator, path)?;
+        require_sound(&tests)?;
+        require_any(&tests, path.unwrap_or(problem))?;
+        self.settle_time_limit(evaluator, path.is_none().then_some(&tests))?;
+        Ok(tests)
+    }
+
     pub fn language(&self, source: &SourceTree) -> Option<&Language> {
         source.language(&self.builder.languages)
     }

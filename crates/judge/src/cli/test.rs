@@ -6,7 +6,7 @@ use super::args::TestArgs;
 use super::discover::Discovered;
 use super::outputs::Outputs;
 use super::save::{check_folder, save_failure};
-use super::session::{Session, require_any, require_sound};
+use super::session::Session;
 use crate::error::{Error, Result, refuse};
 use crate::evaluate::{Inputs, SweepPlan};
 use crate::explain::Debugger;
@@ -31,11 +31,7 @@ pub fn run(args: &TestArgs, outputs: &Outputs) -> Result<Report> {
         }
         sources = sources.into_iter().skip(part - 1).step_by(parts).collect();
     }
-    let tests = session.tests(&evaluator, args.tests.as_deref())?;
-    require_sound(&tests)?;
-    require_any(&tests, args.tests.as_ref().unwrap_or(&args.problem))?;
-    let is_own = args.tests.is_none();
-    session.settle_time_limit(&mut evaluator, is_own.then_some(&tests))?;
+    let tests = session.tests_to_judge(&mut evaluator, &args.problem, args.tests.as_deref())?;
     let reference = RightSolutions::of(&evaluator);
     let explainer = session.explainer(&evaluator, &reference, None);
 
@@ -47,7 +43,7 @@ pub fn run(args: &TestArgs, outputs: &Outputs) -> Result<Report> {
     bar.tick();
     let (given, on_run) = (Vec::from_iter(&tests.tests), || bar.inc(is_single.into()));
     let plan = SweepPlan::until_a_failure(Inputs::Given(&given), &on_run);
-    let scoring = task.scoring.as_ref().filter(|_| is_own);
+    let scoring = task.scoring.as_ref().filter(|_| args.tests.is_none());
     let report = |solutions, saved| {
         let (heading, work) = (session.heading(&evaluator), Work::Test { saved });
         Report::from(Results { heading, work, tests: &tests, passed_over: &passed_over, solutions })
