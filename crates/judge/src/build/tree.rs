@@ -14,6 +14,7 @@ use super::cache;
 use super::includes::is_header;
 use super::java;
 use super::language::{EXECUTABLE, Language, Languages, SCRIPTS};
+use crate::error::Error;
 
 pub const MAX_SOURCE_MIB: u64 = 1;
 /// What these hold comes from tools.
@@ -41,6 +42,8 @@ pub struct SourceTree {
     pub made_for: MadeFor,
     /// Where its files come from, at the furthest.
     pub reach: Reach,
+    /// The user named it as one of a problem's programs.
+    pub is_chosen: bool,
     /// With these it is a mutant of the program that its files make.
     pub changes: Option<Box<Changes>>,
 }
@@ -165,14 +168,14 @@ impl SourceTree {
         Self { stated_language: Some(language.key.clone()), ..tree }
     }
 
-    /// A file with the headers beside it, as a generator that includes `testlib.h` needs.
-    pub fn with_headers(path: &Path) -> Result<Self> {
+    /// A program that the user names for a problem, with the headers beside it, such as `testlib.h`.
+    pub fn chosen(path: &Path) -> Result<Self> {
         let folder = std::path::absolute(path)?.with_file_name("");
         let mut headers: Vec<_> =
             fs::read_dir(&folder)?.flatten().map(|entry| entry.path()).collect();
         headers.retain(|file| is_header(file));
         headers.sort();
-        Ok(Self::file(path).beside(&headers))
+        Ok(Self { is_chosen: true, ..Self::file(path).beside(&headers) })
     }
 
     /// With `files` in its folder too, under their own names, unless it has files of those names.
@@ -189,6 +192,11 @@ impl SourceTree {
     /// With `constants` filled in before it is built.
     pub fn with_constants(self, constants: Constants) -> Self {
         Self { constants, ..self }
+    }
+
+    /// The error for a fault of this program, if it is one of a problem's.
+    pub fn fault(&self, message: String) -> Error {
+        if self.is_chosen { Error::BadCall(message) } else { Error::Failed(message) }
     }
 
     /// The same only for the same files, with the same additions and limit.

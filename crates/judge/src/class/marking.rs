@@ -198,6 +198,7 @@ impl<'a> Marker<'a> {
                 let Some(cases) = Cases::if_any(self.evaluator, Origin::Samples, None)? else {
                     return Ok(None);
                 };
+                cases.check_reference(self.tests)?;
                 let (max_cases, budget) = (Some(NEW_CASES), Some(SEARCH_TIME));
                 Ok(Some(StressSearch {
                     evaluator: self.evaluator,

@@ -51,7 +51,9 @@ pub enum Command {
     )]
     Grade(GradeArgs),
     /// Add tests that catch the wrong solutions which a set lets through
-    #[command(after_help = "Example:\n  judge harden gather submissions/ --tests tests/")]
+    #[command(
+        after_help = "Examples:\n  judge harden tests/ wrong/ --generator make.py --reference right.cpp\n  judge harden my-package/ wrong/ --save new-tests/"
+    )]
     Harden(HardenArgs),
     /// Put slips into right solutions, and show which of them the tests miss
     #[command(
@@ -187,9 +189,12 @@ pub struct HardenArgs {
     pub problem: PathBuf,
     #[arg(required = true, value_name = "SOLUTION", help = SOLUTIONS)]
     pub solutions: Vec<PathBuf>,
-    /// The folder of tests to add to; no file in it is changed
+    /// The folder of tests to harden [default: the problem's own]
     #[arg(long, value_name = "DIR")]
-    pub tests: PathBuf,
+    pub tests: Option<PathBuf>,
+    /// Add the new tests to this folder; no file in it is changed [default: that of the tests]
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
     #[command(flatten)]
     pub search: SearchArgs,
     #[command(flatten)]

@@ -33,17 +33,14 @@ pub fn run(args: &GradeArgs) -> Result<Report> {
     if !args.hand_ins.is_dir() && !is_archive(&args.hand_ins) {
         refuse!("{} is neither a folder nor a zip of hand-ins", shown(&args.hand_ins));
     }
+    let choices = args.check.choices(&args.judging, Some(&args.generator));
     let secrets = [
-        from_ref(&args.problem),
         from_ref(&args.hand_ins),
         from_ref(&args.out),
         args.tests.as_slice(),
         args.roster.as_slice(),
-        args.check.reference.as_slice(),
     ];
-    let session = Session::open(&args.judging, &secrets)?;
-    let choices = args.check.choices(&args.judging, Some(&args.generator));
-    let task = session.task(&args.problem, &choices)?;
+    let (session, task) = Session::on_problem(&args.problem, &choices, &args.judging, &secrets)?;
     let Download { hand_ins, passed_over } = download(args, &session, &task.chosen_programs)?;
     let students = students(hand_ins, roster.as_ref());
     let mut evaluator = session.evaluator(&task)?;

@@ -1,39 +1,32 @@
 //! `judge harden`.
 
-use std::slice::from_ref;
+use std::path::Path;
 
 use knight_gen::support::terminal::shown;
 
 use super::args::HardenArgs;
 use super::discover::Discovered;
-use super::save::add_tests;
+use super::save::{add_tests, check_folder};
 use super::session::{Session, require_sound};
 use crate::error::{Error, Result, refuse};
 use crate::evaluate::{Evaluation, Inputs, SweepPlan, sweep};
 use crate::report::{Report, Results, Role, Saved, Work};
 use crate::search::{Cases, fewest_tests};
-use crate::task::Test;
+use crate::task::{Task, Test};
 
 pub fn run(args: &HardenArgs) -> Result<Report> {
-    if !args.tests.is_dir() {
-        refuse!("--tests needs an existing folder, and {} is not one", shown(&args.tests));
-    }
-    let secrets = [
-        from_ref(&args.problem),
-        &args.solutions,
-        from_ref(&args.tests),
-        args.check.reference.as_slice(),
-    ];
-    let session = Session::open(&args.judging, &secrets)?;
-    let task = session
-        .task(&args.problem, &args.check.choices(&args.judging, Some(&args.search.generator)))?;
+    check_folder(args.save.as_deref())?;
+    let choices = args.check.choices(&args.judging, Some(&args.search.generator));
+    let secrets = [&args.solutions, args.tests.as_slice()];
+    let (session, task) = Session::on_problem(&args.problem, &choices, &args.judging, &secrets)?;
+    let folder = folder_to_add_to(args, &task)?;
     let mut evaluator = session.evaluator(&task)?;
     let Discovered { sources, passed_over } = session.solutions(&task, &args.solutions)?;
-    let tests = session.tests(&evaluator, Some(&args.tests))?;
+    let tests = session.tests(&evaluator, args.tests.as_deref())?;
     require_sound(&tests)?;
-    session.settle_time_limit(&mut evaluator, None)?;
+    session.settle_time_limit(&mut evaluator, args.tests.is_none().then_some(&tests))?;
     let search = args.search.prepare(&session, &evaluator, Cases::new(&evaluator)?);
-    search.cases.check_reference(&tests.tests, &evaluator.checker)?;
+    search.cases.check_reference(&tests)?;
     let explainer = session.explainer(&evaluator, search.cases.answers(), search.cases.generator());
 
     let bar = session.progress(Some(sources.len()), "solutions");
@@ -59,12 +52,27 @@ pub fn run(args: &HardenArgs) -> Result<Report> {
         let broken = sources.iter().zip(&finds).filter(|(_, finds)| !finds.is_empty());
         let broken: Vec<_> = broken.map(|(source, _)| source).collect();
         let chosen = fewest_tests(&evaluator, explainer.shrinker.as_ref(), &broken, finds.concat());
-        saved = add_tests(&args.tests, "harden", chosen);
+        saved = add_tests(folder, "harden", chosen);
     }
     let (mut heading, work) =
         (session.heading(&evaluator), Work::Harden { seed: search.seed, saved });
     heading.notes.extend(search.note());
     Ok(Results { heading, work, tests: &tests, passed_over: &passed_over, solutions }.into())
+}
+
+fn folder_to_add_to<'a>(args: &'a HardenArgs, task: &Task) -> Result<&'a Path> {
+    match (&args.save, &args.tests) {
+        (Some(folder), _) => Ok(folder),
+        (None, Some(tests)) if tests.is_dir() => Ok(tests),
+        (None, Some(tests)) => {
+            refuse!("--tests needs an existing folder, and {} is not one", shown(tests))
+        }
+        (None, None) if task.is_plain_folder() && args.problem.is_dir() => Ok(&args.problem),
+        (None, None) => refuse!(
+            "{} is no plain folder of tests: name one for the new tests with --save DIR",
+            shown(&args.problem)
+        ),
+    }
 }
 
 /// The new tests that a solution failed. `None` if its search was interrupted.

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::slice::from_ref;
 
 use knight_gen::support::terminal::shown;
 
@@ -25,16 +24,10 @@ const NO_NEW_INPUTS: &str =
     "nothing makes new inputs here, so no hole can be proved: give --generator FILE";
 
 pub fn run(args: &MutateArgs) -> Result<Report> {
-    let secrets = [
-        from_ref(&args.problem),
-        &args.solutions,
-        args.tests.as_slice(),
-        args.check.reference.as_slice(),
-    ];
-    check_folder(args.save.as_deref()).map_err(Error::bad_call)?;
-    let session = Session::open(&args.judging, &secrets)?;
-    let task = session
-        .task(&args.problem, &args.check.choices(&args.judging, Some(&args.search.generator)))?;
+    check_folder(args.save.as_deref())?;
+    let choices = args.check.choices(&args.judging, Some(&args.search.generator));
+    let secrets = [&args.solutions, args.tests.as_slice()];
+    let (session, task) = Session::on_problem(&args.problem, &choices, &args.judging, &secrets)?;
     let Discovered { sources, mut passed_over } = solutions(args, &session, &task)?;
     let mut evaluator = session.evaluator(&task)?;
     let tests = session.tests_to_judge(&mut evaluator, &args.problem, args.tests.as_deref())?;
@@ -67,7 +60,7 @@ pub fn run(args: &MutateArgs) -> Result<Report> {
     let mut heading = session.heading(&evaluator);
     match &stress {
         Some(stress) => {
-            stress.cases.check_reference(&tests.tests, &evaluator.checker)?;
+            stress.cases.check_reference(&tests)?;
             heading.notes.extend(stress.note());
         }
         None if originals.is_empty() => {}

@@ -4,22 +4,20 @@ use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use knight_gen::support::files::{Links, find_tests, write_file};
 use knight_gen::support::terminal::shown;
 
+use crate::error::refuse;
 use crate::evaluate::Evaluation;
 use crate::report::{Addition, Saved};
 use crate::task::Test;
 
 /// Refuses a `--save` that cannot work, before any run is lost to it.
-pub fn check_folder(folder: Option<&Path>) -> Result<()> {
-    let Some(folder) = folder else { return Ok(()) };
-    ensure!(
-        !folder.exists() || folder.is_dir(),
-        "--save needs a folder, and {} is not one",
-        shown(folder)
-    );
+pub fn check_folder(folder: Option<&Path>) -> crate::error::Result<()> {
+    if let Some(file) = folder.filter(|it| it.exists() && !it.is_dir()) {
+        refuse!("--save needs a folder, and {} is not one", shown(file));
+    }
     Ok(())
 }
 

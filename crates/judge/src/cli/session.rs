@@ -61,6 +61,19 @@ impl<'a> Session<'a> {
         Ok(Self { judging, builder, pool: JobPool::new(judging.jobs.unwrap_or_else(cores)), bars })
     }
 
+    /// The same for a command on one `problem`, which is a secret too, and that problem's task.
+    pub fn on_problem(
+        problem: &Path,
+        choices: &Choices,
+        judging: &'a JudgingArgs,
+        secrets: &[&[PathBuf]],
+    ) -> Result<(Self, Task)> {
+        let own = [&[problem.to_owned()], choices.reference.as_slice()];
+        let session = Self::open(judging, &[&own, secrets].concat())?;
+        let task = session.task(problem, choices)?;
+        Ok((session, task))
+    }
+
     /// `path` itself or, for an archive, a folder with its contents that lasts as long as this.
     pub fn as_folder(&self, path: &Path) -> Result<PathBuf> {
         match is_archive(path) {
@@ -89,7 +102,7 @@ impl<'a> Session<'a> {
         let Some(timing) = evaluator.limits.timing_to_infer() else { return Ok(()) };
         let own = match own {
             Some(own) => own,
-            None => &evaluator.task.tests(None, &evaluator.store).map_err(Error::bad_call)?,
+            None => &evaluator.saved_tests()?,
         };
         let bar = self.progress(None, "runs for the time limit");
         if let Some(time) = infer_time_limit(evaluator, &own.tests, timing, &|| bar.inc(1))? {

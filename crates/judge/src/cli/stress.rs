@@ -1,5 +1,6 @@
 //! `judge stress`.
 
+use std::cell::LazyCell;
 use std::slice::from_ref;
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ use super::session::Session;
 use crate::error::{Error, Result};
 use crate::evaluate::Evaluator;
 use crate::explain::Debugger;
-use crate::report::{Report, Results, Role, Saved, Work};
+use crate::report::{Report, Results, Role, Saved, SolutionEntry, Work};
 use crate::search::{Cases, StressSearch};
 use crate::task::{Test, TestSet};
 
@@ -38,23 +39,34 @@ impl SearchArgs {
 }
 
 pub fn run(args: &StressArgs, repeat: &Repeat, outputs: &Outputs) -> Result<Report> {
+    check_folder(args.save.as_deref())?;
+    let choices = args.check.choices(&args.judging, Some(&args.search.generator));
     let named = from_ref(&args.solution);
-    let secrets = [from_ref(&args.problem), named, args.check.reference.as_slice()];
-    let session = Session::open(&args.judging, &secrets)?;
-    let task = session
-        .task(&args.problem, &args.check.choices(&args.judging, Some(&args.search.generator)))?;
+    let (session, task) = Session::on_problem(&args.problem, &choices, &args.judging, &[named])?;
     let mut evaluator = session.evaluator(&task)?;
     let Discovered { sources, passed_over } = session.solutions(&task, named)?;
-    check_folder(args.save.as_deref()).map_err(Error::bad_call)?;
     session.settle_time_limit(&mut evaluator, None)?;
     let search = args.search.prepare(&session, &evaluator, Cases::new(&evaluator)?);
+    // A search needs no tests, so only those that can be read are held against its reference.
+    let reference_check = LazyCell::new(|| match task.has_chosen_reference() {
+        true => search.cases.check_reference(&evaluator.saved_tests().unwrap_or_default()),
+        false => Ok(()),
+    });
+    if args.save.is_some() {
+        reference_check.clone()?;
+    }
     let explainer = session.explainer(&evaluator, search.cases.answers(), search.cases.generator());
 
     let bar = session.progress(search.max_cases.map(|cases| cases * sources.len()), "cases");
-    let report = |solutions, saved| {
+    let report = |solutions: Vec<SolutionEntry>, saved| {
         let (mut heading, work) =
             (session.heading(&evaluator), Work::Stress { seed: search.seed, saved });
         heading.notes.extend(search.note());
+        if solutions.iter().any(SolutionEntry::has_failure)
+            && let Err(doubt @ Error::BadCall(_)) = &*reference_check
+        {
+            heading.notes.push(format!("{doubt}, so it may be the one that is wrong"));
+        }
         Report::from(Results {
             heading,
             work,

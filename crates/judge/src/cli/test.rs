@@ -1,28 +1,21 @@
 //! `judge test`.
 
-use std::slice::from_ref;
-
 use super::args::TestArgs;
 use super::discover::Discovered;
 use super::outputs::Outputs;
 use super::save::{check_folder, save_failure};
 use super::session::Session;
-use crate::error::{Error, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::evaluate::{Inputs, SweepPlan};
 use crate::explain::Debugger;
 use crate::report::{Report, Results, Role, Saved, Work};
 use crate::shrink::RightSolutions;
 
 pub fn run(args: &TestArgs, outputs: &Outputs) -> Result<Report> {
-    let secrets = [
-        from_ref(&args.problem),
-        &args.solutions,
-        args.tests.as_slice(),
-        args.check.reference.as_slice(),
-    ];
-    check_folder(args.save.as_deref()).map_err(Error::bad_call)?;
-    let session = Session::open(&args.judging, &secrets)?;
-    let task = session.task(&args.problem, &args.check.choices(&args.judging, None))?;
+    check_folder(args.save.as_deref())?;
+    let choices = args.check.choices(&args.judging, None);
+    let secrets = [&args.solutions, args.tests.as_slice()];
+    let (session, task) = Session::on_problem(&args.problem, &choices, &args.judging, &secrets)?;
     let mut evaluator = session.evaluator(&task)?;
     let Discovered { mut sources, passed_over } = session.solutions(&task, &args.solutions)?;
     if let Some((part, parts)) = args.shard {

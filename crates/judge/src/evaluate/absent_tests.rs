@@ -49,9 +49,8 @@ impl Evaluator<'_> {
         if set.recipes.is_empty() {
             return Ok(());
         }
-        let generators = self
-            .pool
-            .map(&self.task.generators, |tree| Helper::build(self.builder, tree, Error::Failed));
+        let generators =
+            self.pool.map(&self.task.generators, |tree| Helper::build(self.builder, tree));
         let generators = generators.into_iter().collect::<Result<Vec<_>>>()?;
         // One call may make several tests.
         let mut calls: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -98,12 +97,12 @@ impl Evaluator<'_> {
             return Ok(());
         };
         let context = format!("the answers come from {}", shown(&source.path));
-        let blame = if self.task.has_chosen_reference() { Error::BadCall } else { Error::Failed };
         let blamed = |error| match error {
-            Error::BadCall(message) => blame(message).within(&context),
+            Error::BadCall(message) => source.fault(message).within(&context),
             other => other.within(&context),
         };
-        let reference = Reference::build(self, source, blame).map_err(blamed)?;
+        let reference = Reference::build(self, source).map_err(blamed)?;
+        reference.check_against(self, set)?;
         let answers = self.pool.map(&set.tests, |test| {
             set.unanswered.contains(&test.name).then(|| self.answer(&reference, test))
         });

@@ -9,7 +9,7 @@ use super::checker_files::CheckerFiles;
 use super::checker_folders::CheckerFolders;
 use crate::build::{Builder, SourceTree, is_called};
 use crate::compare::{Comparison, only_blanks_differ};
-use crate::error::{Error, Result, fail};
+use crate::error::{Result, fail};
 use crate::run::Helper;
 use crate::task::{CheckerSource, Style, Test};
 
@@ -57,7 +57,7 @@ impl From<Option<Reason>> for Check {
 
 impl<'a> Checker<'a> {
     pub fn build(builder: &'a Builder, source: &CheckerSource) -> Result<Self> {
-        let build = |tree: &SourceTree| Helper::build(builder, tree, Error::Failed);
+        let build = |tree: &SourceTree| Helper::build(builder, tree);
         let programs = |trees: &[SourceTree], style| {
             let checkers = trees.iter().map(build).collect::<Result<_>>()?;
             Ok(Self::Programs { checkers, style, folders: builder.cache.temporary()?.into() })

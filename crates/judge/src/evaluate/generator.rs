@@ -70,7 +70,7 @@ impl Recording {
 impl<'a> Generator<'a> {
     pub fn build(evaluator: &'a Evaluator, tree: &SourceTree) -> Result<Self> {
         let build = |profile| {
-            let program = Helper::build_in(evaluator.builder, tree, profile, Error::BadCall)?;
+            let program = Helper::build_in(evaluator.builder, tree, profile)?;
             Ok(Self { task: evaluator.task, program, draws: None })
         };
         if tree

@@ -38,7 +38,7 @@ pub use validators::InputValidators;
 use crate::build::{Builder, Built, MadeFor, Profile, SourceTree};
 use crate::error::{Error, Result};
 use crate::run::{Helper, JobPool, Start, WarmRunner};
-use crate::task::{Limits, Scoring, Store, Task, TaskLimits};
+use crate::task::{Limits, Scoring, Store, Task, TaskLimits, TestSet};
 use crate::verdict::Verdict;
 
 /// A task with its checker and validators built, ready for any number of solutions.
@@ -72,7 +72,7 @@ impl<'a> Evaluator<'a> {
             },
         );
         let grader = task.scoring.iter().flat_map(|scoring| &scoring.custom_grader).next();
-        let grader = grader.map(|tree| Helper::build(builder, tree, Error::Failed)).transpose()?;
+        let grader = grader.map(|tree| Helper::build(builder, tree)).transpose()?;
         let (checker, validators, limits) = (checker?, validators?, task.limits);
         Ok(Self {
             builder,
@@ -86,6 +86,11 @@ impl<'a> Evaluator<'a> {
             margin: 1.0,
             trusts_old_runs: true,
         })
+    }
+
+    /// The task's own tests as they are saved: none is validated, made or answered.
+    pub fn saved_tests(&self) -> Result<TestSet> {
+        self.task.tests(None, &self.store).map_err(Error::bad_call)
     }
 
     pub fn prepare(&self, source: &SourceTree) -> Result<Built<SolutionRunner<'_>>> {

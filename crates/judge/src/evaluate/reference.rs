@@ -1,6 +1,6 @@
 //! Turns a new input into a test.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use knight_gen::support::terminal::{printable, shown};
 
@@ -9,10 +9,11 @@ use crate::build::SourceTree;
 use crate::error::{Error, Result, refuse};
 use crate::run::{Helper, Invocation, IsNeedless, Start, Trust, WorkingFolder};
 use crate::sandbox::End;
-use crate::task::{ReferenceSource, Solver, Test};
+use crate::task::{ReferenceSource, Solver, Test, TestSet};
 
 /// For a solution that is known to be right, where its time limit is not.
 pub(super) const RIGHT_SOLUTION_TIME: Duration = Duration::from_secs(30);
+const TIME_FOR_A_CHECK: Duration = Duration::from_secs(1);
 
 pub enum Reference<'a> {
     InProcess(&'a dyn Solver),
@@ -30,12 +31,12 @@ impl<'a> Reference<'a> {
                 return Ok(Some(Self::InProcess(&**solver)));
             }
             Some(ReferenceSource::Chosen(tree)) => {
-                return Self::build(evaluator, tree, Error::BadCall).map(Some);
+                return Self::build(evaluator, tree).map(Some);
             }
             Some(ReferenceSource::Programs(trees)) => Self::fastest_first(evaluator, trees),
         };
         for tree in trees {
-            match Self::build(evaluator, tree, Error::Failed) {
+            match Self::build(evaluator, tree) {
                 Err(Error::MissingTool(_)) => {}
                 built => return built.map(Some),
             }
@@ -54,20 +55,38 @@ impl<'a> Reference<'a> {
         trees
     }
 
-    /// If the source does not build, `blame` makes the error.
-    pub fn build(
-        evaluator: &'a Evaluator,
-        tree: &SourceTree,
-        blame: fn(String) -> Error,
-    ) -> Result<Self> {
+    pub fn build(evaluator: &'a Evaluator, tree: &SourceTree) -> Result<Self> {
         if evaluator.task.has_plain_answers() {
-            return Helper::build(evaluator.builder, tree, blame).map(Self::Program);
+            return Helper::build(evaluator.builder, tree).map(Self::Program);
         }
         let Some(mut solution) = evaluator.prepare(tree)?.ready() else {
-            return Err(blame(format!("cannot build {}", shown(&tree.path))));
+            return Err(tree.fault(format!("cannot build {}", shown(&tree.path))));
         };
         solution.limits.time = solution.limits.time.max(RIGHT_SOLUTION_TIME);
         Ok(Self::Solution(Box::new(solution)))
+    }
+
+    /// Refuses one of the user's that is wrong on a small test of `set`, before anything rests on
+    /// its answers. A brute force may well be too slow for a test.
+    pub fn check_against(&self, evaluator: &Evaluator, set: &TestSet) -> Result<()> {
+        let Evaluator { task, checker, .. } = evaluator;
+        if !task.has_chosen_reference() || !task.has_plain_answers() {
+            return Ok(());
+        }
+        let answered = set.tests.iter().filter(|test| !set.unanswered.contains(&test.name));
+        let mut smallest = Vec::from_iter(answered);
+        smallest.sort_by_key(|test| test.input_bytes());
+        let started = Instant::now();
+        let is_late = || started.elapsed() > TIME_FOR_A_CHECK;
+        for test in smallest.into_iter().take_while(|_| !is_late()) {
+            let test = test.load()?;
+            if let Ok(own) = self.answered(test.clone(), &is_late)
+                && checker.check(&test, &own.answer, None)?.reason.is_some()
+            {
+                refuse!("the reference contradicts the answer of test {}", printable(&test.name));
+            }
+        }
+        Ok(())
     }
 
     /// The same only for references that answer alike.

@@ -34,7 +34,7 @@ impl<'a> InputValidator<'a> {
     fn build(builder: &'a Builder, tree: &SourceTree) -> Result<Self> {
         let is_script = tree.path.extension() == Some("ctd".as_ref());
         let Some(text) = is_script.then(|| tree.main_text()).flatten() else {
-            return Helper::build(builder, tree, Error::Failed).map(Self::Program);
+            return Helper::build(builder, tree).map(Self::Program);
         };
         let (path, is_muted) = (tree.path.clone(), tree.reach == Reach::Beyond);
         match Script::parse(&text) {

@@ -247,6 +247,10 @@ impl SolutionEntry {
         }
     }
 
+    pub fn has_failure(&self) -> bool {
+        self.failure.is_some()
+    }
+
     pub fn is_interrupted(&self) -> bool {
         self.trouble == Some(Exit::Interrupted)
     }

@@ -9,7 +9,7 @@ use knight_gen::support::terminal::{printable, shown};
 
 use super::{Execution, Folders, Invocation, Runner, Start, WarmRunner, WorkingFolder};
 use crate::build::{Builder, Built, Profile, Reach, SourceTree};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::sandbox::{Concurrency, JobLimits, Stop};
 
 pub const HELPER_TIME: Duration = Duration::from_secs(60);
@@ -35,21 +35,11 @@ pub struct Helper<'a> {
 }
 
 impl<'a> Helper<'a> {
-    /// If the source does not build, `blame` makes the error.
-    pub fn build(
-        builder: &'a Builder,
-        tree: &SourceTree,
-        blame: fn(String) -> Error,
-    ) -> Result<Self> {
-        Self::build_in(builder, tree, Profile::Release, blame)
+    pub fn build(builder: &'a Builder, tree: &SourceTree) -> Result<Self> {
+        Self::build_in(builder, tree, Profile::Release)
     }
 
-    pub fn build_in(
-        builder: &'a Builder,
-        tree: &SourceTree,
-        profile: Profile,
-        blame: fn(String) -> Error,
-    ) -> Result<Self> {
+    pub fn build_in(builder: &'a Builder, tree: &SourceTree, profile: Profile) -> Result<Self> {
         let context = format!("cannot build {}", shown(&tree.path));
         match builder.build(tree, profile).map_err(|error| error.within(&context))? {
             Built::Ready(program) => Ok(Self {
@@ -60,7 +50,7 @@ impl<'a> Helper<'a> {
             }),
             Built::Rejected(errors) => {
                 let start: Vec<_> = errors.messages.lines().take(SHOWN_ERROR_LINES).collect();
-                Err(blame(format!("{context}:\n{}", start.join("\n"))))
+                Err(tree.fault(format!("{context}:\n{}", start.join("\n"))))
             }
         }
     }

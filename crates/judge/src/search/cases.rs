@@ -2,15 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use knight_gen::support::terminal::printable;
-
 use crate::build::SourceTree;
 use crate::error::{Error, Result, refuse};
-use crate::evaluate::{Checker, Evaluator, Generator, Reference, SolutionRunner};
+use crate::evaluate::{Evaluator, Generator, Reference, SolutionRunner};
 use crate::run::Trust;
 use crate::sandbox::{Concurrency, IsNeedless};
 use crate::shrink::{Answers, Editor, Origin, RightSolutions};
-use crate::task::{CaseMaker, CheckerSource, StoredTest, Task, Test};
+use crate::task::{CaseMaker, CheckerSource, Test, TestSet};
 use crate::verdict::Verdict;
 
 const NEEDS_GENERATOR: &str = "this problem needs --generator FILE: a program that prints an input for the seed in its first argument";
@@ -18,10 +16,9 @@ const NEEDS_GENERATOR: &str = "this problem needs --generator FILE: a program th
 const MOST_FRUITLESS_EDITS: u64 = 40;
 /// An edit may break a promise that no validator checks, and so keep the reference from ending.
 const TIME_FOR_AN_EDIT: Duration = Duration::from_secs(2);
-const TIME_FOR_THE_REFERENCE: Duration = Duration::from_secs(1);
 
 pub struct Cases<'a> {
-    task: &'a Task,
+    evaluator: &'a Evaluator<'a>,
     inputs: InputSource<'a>,
     right: RightSolutions<'a>,
 }
@@ -64,28 +61,12 @@ impl<'a> Cases<'a> {
                 "this problem has no right solution that can be built here: give --reference FILE"
             );
         }
-        Ok(Some(Self { task, inputs, right }))
+        Ok(Some(Self { evaluator, inputs, right }))
     }
 
-    /// Refuses a reference of the user's that is wrong on a small one of `tests`, before its answers
-    /// join them. A brute force may well be too slow for one.
-    pub fn check_reference(&self, tests: &[StoredTest], checker: &Checker) -> Result<()> {
-        if !self.task.has_chosen_reference() || !self.task.has_plain_answers() {
-            return Ok(());
-        }
-        let mut smallest = Vec::from_iter(tests);
-        smallest.sort_by_key(|test| test.input_bytes());
-        let started = Instant::now();
-        let is_late = || started.elapsed() > TIME_FOR_THE_REFERENCE;
-        for test in smallest.into_iter().take_while(|_| !is_late()) {
-            let test = test.load()?;
-            if let Ok(own) = self.answered_unless(test.clone(), &is_late)
-                && checker.check(&test, &own.answer, None)?.reason.is_some()
-            {
-                refuse!("the reference contradicts the answer of test {}", printable(&test.name));
-            }
-        }
-        Ok(())
+    /// See [`Reference::check_against`].
+    pub fn check_reference(&self, tests: &TestSet) -> Result<()> {
+        self.reference().map_or(Ok(()), |it| it.check_against(self.evaluator, tests))
     }
 
     pub fn generator(&self) -> Option<&Generator<'a>> {
@@ -114,7 +95,7 @@ impl<'a> Cases<'a> {
 
     /// Case `index` for `solution`, with its answer.
     pub fn case(&self, seed: u64, index: usize, solution: &SolutionRunner) -> Result<Test> {
-        let (own_seed, settings) = (seed.wrapping_add(index as u64), &self.task.settings);
+        let (own_seed, settings) = (seed.wrapping_add(index as u64), &self.evaluator.task.settings);
         match &self.inputs {
             InputSource::InProcess(maker) => {
                 let (name, input) = maker.case(seed, index as u64);

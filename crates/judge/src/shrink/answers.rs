@@ -67,9 +67,7 @@ impl Answers for RightSolutions<'_> {
     fn reference(&self) -> Result<Option<&Reference<'_>>> {
         let built =
             self.reference.get_or_init(|| match (Reference::of(self.evaluator)?, self.stand_in) {
-                (None, Some(solution)) => {
-                    Reference::build(self.evaluator, solution, Error::Failed).map(Some)
-                }
+                (None, Some(solution)) => Reference::build(self.evaluator, solution).map(Some),
                 (own, _) => Ok(own),
             });
         built.as_ref().map(Option::as_ref).map_err(Error::clone)

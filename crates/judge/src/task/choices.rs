@@ -71,7 +71,7 @@ impl Task {
         let Some(path) = path else { return Ok(None) };
         ensure!(path.is_file(), "{} is not a file", shown(path));
         self.chosen_programs.push(path.canonicalize()?);
-        Ok(Some(SourceTree::with_headers(path)?))
+        Ok(Some(SourceTree::chosen(path)?))
     }
 
     fn choose_checker(&mut self, choices: &Choices) -> Result<()> {

@@ -179,6 +179,10 @@ impl Task {
         }
     }
 
+    pub fn is_plain_folder(&self) -> bool {
+        matches!(self.own_tests, OwnTests::Folder(_))
+    }
+
     /// Whether an answer is the output of a right solution, or at least stands for one.
     pub fn has_plain_answers(&self) -> bool {
         !matches!(

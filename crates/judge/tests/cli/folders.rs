@@ -99,6 +99,49 @@ fn a_reference_answers_bare_inputs_and_a_failure_can_be_saved() {
 }
 
 #[test]
+fn a_chosen_program_that_does_not_build_is_a_wrong_call() {
+    need!("python");
+    let dir = doubling();
+    dir.write("broken.py", "print(");
+    for options in [
+        "--checker broken.py --generator make.py --reference right.py",
+        "--interactor broken.py --generator make.py",
+        "--generator broken.py --reference right.py",
+        "--generator make.py --reference broken.py",
+    ] {
+        dir.judge(&format!("stress p right.py {options}")).expect(2, "cannot build broken.py");
+    }
+}
+
+#[test]
+fn nothing_is_saved_or_judged_by_a_reference_that_contradicts_a_test() {
+    need!("python");
+    let dir = doubling();
+    let contradicts = "the reference contradicts the answer of test 1";
+    dir.write("off.py", "print(2 * int(input()) + 1)").write("class/ann.py", "print(0)");
+    let programs = "--generator make.py --reference off.py";
+    dir.judge(&format!("stress p right.py {programs}")).expect(1, contradicts);
+    dir.judge(&format!("stress p right.py {programs} --save p")).expect(2, contradicts);
+    dir.judge(&format!("harden p right.py {programs}")).expect(2, contradicts);
+    dir.judge(&format!("grade p class --out marks {programs}")).expect(0, contradicts);
+    assert!(!dir.read("marks/feedback/ann/feedback.html").contains("expected"));
+    dir.write("p/2.in", "10\n").judge("test p right.py --reference off.py").expect(2, contradicts);
+    assert_eq!(dir.path("p").read_dir().unwrap().count(), 3);
+}
+
+#[test]
+fn harden_takes_the_problems_own_tests_and_adds_only_to_a_plain_folder_unasked() {
+    need!("python");
+    let dir = doubling();
+    let search = "wrong.py --generator make.py --reference right.py --seed 8 --cases 4";
+    dir.write_test("q/data/secret/1", "1\n", "2\n");
+    dir.judge(&format!("harden q {search}")).expect(2, "with --save DIR");
+    dir.judge(&format!("harden q {search} --save new")).expect(0, "new/harden-001.in");
+    dir.judge(&format!("harden p {search}")).expect(0, "p/harden-001.in");
+    dir.judge(&format!("harden p {search}")).expect(0, "Already rejected");
+}
+
+#[test]
 fn named_files_hold_for_solutions_and_a_reference_may_use_either() {
     need!("python");
     let dir = doubling();

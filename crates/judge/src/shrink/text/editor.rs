@@ -8,7 +8,7 @@ use super::cuts::cutters;
 use super::document::Document;
 use super::layout;
 use super::variation::{resized, with_new_values};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::evaluate::{Evaluator, InputValidators};
 use crate::task::{StoredTest, Test};
 
@@ -38,7 +38,7 @@ impl<'a> Editor<'a> {
         if !validators.are_all_here() {
             return Ok(None);
         }
-        let mut own = evaluator.task.tests(None, &evaluator.store).map_err(Error::bad_call)?;
+        let mut own = evaluator.saved_tests()?;
         own.tests.retain(|test| origin == Origin::AnyTest || own.samples.contains(&test.name));
         let mut stored = evaluator.with_valid_inputs(own)?.tests;
         stored.sort_by_key(StoredTest::input_bytes);
