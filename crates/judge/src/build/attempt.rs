@@ -5,8 +5,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use knight_gen::support::files::{Links, walk};
-
 use super::built::{Built, CompileErrors};
 use super::cache::Draft;
 use super::compile::{BuildContext, Compiler};
@@ -14,6 +12,7 @@ use super::headers::Precompiled;
 use super::inputs::{self, BuildInputs};
 use super::program::{environment, with_memory};
 use super::staged::Staged;
+use super::toolchain::Toolchain;
 use crate::error::{Result, fail};
 use crate::sandbox::{Concurrency, End, Facts, Job, JobLimits, Run, Stop, inherited_cause};
 
@@ -85,7 +84,7 @@ impl Attempt<'_> {
         }
         let mut read: BTreeSet<String> = match facts.calls {
             Some(calls) => calls.opened.into_iter().collect(),
-            None => self.might_read(context, headers),
+            None => self.might_read(toolchain, headers),
         };
         read.extend(self.header.iter().flat_map(|header| header.entry.inputs.paths.clone()));
         draft.inputs = BuildInputs::new(read, started, &context.cache.root);
@@ -93,14 +92,9 @@ impl Attempt<'_> {
     }
 
     /// For a build that cannot be watched, the user's own files that it could have read.
-    fn might_read(&self, context: BuildContext, headers: &[PathBuf]) -> BTreeSet<String> {
-        let is_users = |path: &&String| !["{", "/etc", "/usr"].iter().any(|s| path.starts_with(s));
-        let granted = context.language.reads.iter().filter(is_users).flat_map(std::path::absolute);
-        let listed = granted.flat_map(|place| {
-            walk(&place, Links::Anywhere, &[]).unwrap_or_default().files.into_iter().chain([place])
-        });
+    fn might_read(&self, toolchain: &Toolchain, headers: &[PathBuf]) -> BTreeSet<String> {
         let named = inputs::named_in(self.staged.texts().map(String::from));
-        let files = listed.chain(named).chain(headers.iter().cloned());
+        let files = toolchain.library_files().chain(named).chain(headers.iter().cloned());
         files.map(|file| file.to_string_lossy().into_owned()).collect()
     }
 }

@@ -41,6 +41,12 @@ impl CompileErrors {
         self.messages.lines().filter(is_blame).filter_map(line).collect()
     }
 
+    /// Whether the linker or `javac` met two definitions of one name.
+    pub fn defines_twice(&self) -> bool {
+        let signs = ["multiple definition", "duplicate symbol", "duplicate class"];
+        signs.iter().any(|sign| self.messages.contains(sign))
+    }
+
     /// The first error or, if no line is one, all that was said.
     pub fn gist(&self) -> &str {
         self.first().map_or(&self.messages, |(_, line)| line)

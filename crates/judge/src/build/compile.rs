@@ -176,7 +176,7 @@ impl Compiler {
         };
         let flags = |fallback: &Fallback| [own_flags.clone(), shared_flags(fallback)].concat();
         let none = Fallback::default();
-        let is_known = |it: &&Fallback| staged.known_fallback == Some(Some(it.note.clone()));
+        let is_known = |it: &&Fallback| staged.known_fallback.as_ref() == Some(&it.note);
         let first = language.fallbacks.iter().find(is_known).unwrap_or(&none);
         let plain = flags(first);
         let extra = self.extra_flags(language, staged, profile);
@@ -190,11 +190,10 @@ impl Compiler {
 
         // A failure with the extra flags or the precompiled header is tried again without.
         let header = self.headers.for_sources(context, self, staged, profile, shared_flags(first));
-        let is_mutant = staged.known_fallback.is_some();
         if !extra.is_empty() || header.is_some() {
             match self.attempt(context, staged, [extra, &plain].concat(), header.as_deref())? {
                 Built::Ready(draft) => return store(draft, None),
-                Built::Rejected(errors) if is_mutant && !errors.lines().is_empty() => {
+                Built::Rejected(errors) if staged.is_mutant && !errors.lines().is_empty() => {
                     return Ok(Built::Rejected(errors));
                 }
                 Built::Rejected(_) => {}
@@ -202,7 +201,7 @@ impl Compiler {
         }
         let errors = match self.attempt(context, staged, plain, None)? {
             Built::Ready(draft) => return store(draft, None),
-            Built::Rejected(errors) if is_mutant => return Ok(Built::Rejected(errors)),
+            Built::Rejected(errors) if staged.is_mutant => return Ok(Built::Rejected(errors)),
             Built::Rejected(errors) => errors,
         };
         let attempt = |fallback: &Fallback| self.attempt(context, staged, flags(fallback), None);

@@ -40,7 +40,7 @@ impl BuildInputs {
 }
 
 /// A digest of `paths`, and when one of them last changed. No tool can set that date back.
-fn state(paths: &BTreeSet<String>) -> (Vec<u8>, SystemTime) {
+pub fn state(paths: &BTreeSet<impl AsRef<Path>>) -> (Vec<u8>, SystemTime) {
     let (mut hash, mut latest) = (Sha256::new(), Duration::ZERO);
     for path in paths {
         let file = fs::metadata(path).ok().filter(|file| file.is_file());

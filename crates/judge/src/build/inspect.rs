@@ -94,13 +94,6 @@ pub fn declares_other_encoding(source: &str) -> bool {
     names.any(|name| !name.trim_start().to_lowercase().starts_with("utf"))
 }
 
-/// Whether `source` starts with a `#!` line for Python 2.
-pub fn asks_for_python_2(source: &str) -> bool {
-    let line = source.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or_default();
-    line.split(['/', ' ', '\t'])
-        .any(|word| word.starts_with("python2") || word.starts_with("pypy2") || word == "pypy")
-}
-
 /// The first quoted name in `source` that looks like an input file's.
 pub fn named_input(source: &str) -> Option<String> {
     let is_input = |text: &&str| {

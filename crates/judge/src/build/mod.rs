@@ -15,6 +15,7 @@ mod kotlin;
 pub mod language;
 pub mod memo;
 mod program;
+mod python_2;
 mod secrets;
 mod staged;
 mod template;
@@ -37,7 +38,7 @@ pub use draws::MARK as DRAWS_MARK;
 pub use includes::is_header;
 pub use inspect::{end_of_leading_includes, included, named_input};
 use knight_gen::support::terminal::printable;
-use language::{Fallback, Language, Languages};
+use language::{Fallback, Language, Languages, SCRIPTS};
 pub use program::{OwnSource, Program, ProgramInfo, Renames};
 use secrets::Secrets;
 use staged::Staged;
@@ -49,13 +50,11 @@ pub use tree::{
 };
 pub use warm::WarmForm;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::sandbox::{Access, Concurrency, End, JobLimits, Sandbox};
 
 /// A build may leave words in this file, for `{run_flags}`.
 const RUN_FLAGS: &str = "run-flags";
-/// How Python 3 rejects the `print` of Python 2.
-const PRINT_STATEMENT: &str = "Missing parentheses in call to 'print'";
 const MESSAGES_WITHHELD: &str = "error: it does not build; the messages are not shown, as it uses a file from outside the package";
 const TRIVIAL_LIMITS: JobLimits = JobLimits {
     cpu: Duration::from_secs(60),
@@ -79,6 +78,7 @@ pub struct Builder {
 struct LanguageTools {
     compiler: OnceLock<Result<Compiler>>,
     proof: OnceLock<Result<()>>,
+    state: OnceLock<String>,
 }
 
 impl Builder {
@@ -109,26 +109,8 @@ impl Builder {
             let message = format!("the source is larger than the limit of {limit}");
             return Ok(Built::Rejected(CompileErrors::new(message)));
         }
-        let mut staged = Staged::of(tree, language, &self.languages)?;
-        if let Some(debug) = profile.debug_form(language) {
-            staged.add_ours(debug.files().map_err(Error::bad_call)?);
-        }
-        if let Some(hooks) = language.draws.filter(|_| profile == Profile::Draws) {
-            hooks.add_to(&mut staged);
-        }
-        if let Some(entry) = &tree.entry_point
-            && mentions(language.build.iter().chain(&language.run), "{main}")
-            && !Path::new(staged.main()).ends_with(entry)
-        {
-            return Err(Error::BadCall(format!("its entrypoint {entry:?} is none of its files")));
-        }
-        let python_2 = |sign: &str| {
-            Err(Error::MissingTool(format!("{sign} Python 2, which the judge does not have")))
-        };
-        let is_python = language.key == "python";
-        if is_python && staged.texts().any(|text| inspect::asks_for_python_2(&text)) {
-            return python_2("its #! line asks for");
-        }
+        let staged = self.staged(tree, language, profile)?;
+        python_2::check_first_line(language, &staged)?;
 
         let is_for_contest = tree.made_for == MadeFor::Contest;
         let mut not_in_contest_form = None;
@@ -149,13 +131,10 @@ impl Builder {
                 program.info.not_in_contest_form = not_in_contest_form;
                 Ok(Built::Ready(program))
             }
-            // Before 2020, that is what `.py` meant in a package.
-            Built::Rejected(errors)
-                if is_python && is_for_contest && errors.messages.contains(PRINT_STATEMENT) =>
-            {
-                python_2("it is written in")
-            }
             Built::Rejected(errors) => {
+                if is_for_contest {
+                    python_2::check_errors(language, &errors)?;
+                }
                 self.prove(language)?;
                 Ok(Built::Rejected(match tree.reach {
                     Reach::Package => errors,
@@ -165,12 +144,40 @@ impl Builder {
         }
     }
 
+    /// The files of `tree`, with those that `profile` adds.
+    fn staged(&self, tree: &SourceTree, language: &Language, profile: Profile) -> Result<Staged> {
+        let mut staged = Staged::of(tree, language, &self.languages)?;
+        if let Some(debug) = profile.debug_form(language) {
+            staged.add_ours(debug.files().map_err(Error::bad_call)?);
+        }
+        if let Some(hooks) = language.draws.filter(|_| profile == Profile::Draws) {
+            hooks.add_to(&mut staged);
+        }
+        if let Some(entry) = &tree.entry_point
+            && mentions(language.build.iter().chain(&language.run), "{main}")
+            && !Path::new(staged.main()).ends_with(entry)
+        {
+            refuse!("its entrypoint {entry:?} is none of its files");
+        }
+        Ok(staged)
+    }
+
     /// Shows that a right program builds and runs in a language, and returns the tool's version.
     /// This comes before any `CE` or `RE`, which a broken toolchain would cause too.
     pub fn prove(&self, language: &Language) -> Result<&str> {
         let version = &self.compiler(language)?.toolchain.version;
         self.tools[&language.key].proof.get_or_init(|| self.run_trivial(language)).clone()?;
         Ok(version)
+    }
+
+    /// Changes with a language's tools, and with the libraries and headers that its programs can use.
+    pub fn state_of_tools(&self, language: &Language) -> Result<&str> {
+        let Compiler { toolchain, includes, .. } = self.compiler(language)?;
+        Ok(self.tools[&language.key].state.get_or_init(|| {
+            let headers = includes.headers(&self.secrets).iter().cloned();
+            let (files, _) = inputs::state(&toolchain.library_files().chain(headers).collect());
+            cache::key([toolchain.fingerprint.as_bytes(), toolchain.located.as_bytes(), &files])
+        }))
     }
 
     fn context<'a>(&'a self, language: &'a Language) -> BuildContext<'a> {
@@ -294,6 +301,7 @@ fn is_library(language: &Language, staged: &Staged, values: &Values, folder: &Pa
         return !staged.texts().any(|text| text.contains("main"));
     }
     let start = PathBuf::from(values.text(&language.run[0]));
-    let is_compiled = start.starts_with(folder) && !language.build.is_empty() && !language.forks;
+    let is_compiled =
+        start.starts_with(folder) && !language.build.is_empty() && language.key != SCRIPTS;
     is_compiled && !tree::is_executable(&start)
 }

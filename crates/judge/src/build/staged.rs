@@ -36,8 +36,10 @@ pub struct Staged {
     entry_point: Option<String>,
     /// Some file is neither source nor header.
     pub has_other_files: bool,
-    /// For a mutant: the note of its original's fallback, if that needed one.
-    pub known_fallback: Option<Option<String>>,
+    /// It differs little from a program that builds, so only that one's way to build is tried.
+    pub is_mutant: bool,
+    /// The note of the fallback that this way needs.
+    pub known_fallback: Option<String>,
 }
 
 /// The name of a lone source. Unless it keeps its `own`, that is a fixed one, which upsets no compiler.
@@ -99,7 +101,7 @@ impl Staged {
                 staged.add(file, included, language, languages)?;
             }
         }
-        if language.includes.is_some() {
+        if language.includes.is_some() && staged.sources.len() > 1 {
             staged.drop_included_sources();
         }
         if let Some(changes) = &tree.changes {
@@ -127,7 +129,7 @@ impl Staged {
             self.files.push((name.clone(), text.clone().into()));
         }
         self.entry_point = changes.entry_class.clone().or(self.entry_point.take());
-        self.known_fallback = Some(changes.fallback.clone());
+        (self.is_mutant, self.known_fallback) = (true, changes.fallback.clone());
     }
 
     /// As its author saw it, in UTF-8 with LF line ends and the constants filled in.

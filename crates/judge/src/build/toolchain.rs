@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::Context;
+use knight_gen::support::files::{Links, walk};
 use knight_gen::support::terminal::{printable, shown};
 
 use super::debug::SANITIZER_OPTIONS;
@@ -18,6 +19,10 @@ pub struct Toolchain {
     pub version: String,
     /// Changes whenever the tool does.
     pub fingerprint: String,
+    /// What `locate` printed.
+    pub located: String,
+    /// The folders of libraries that the user has named for it.
+    pub libraries: Vec<PathBuf>,
     /// `{tool}`, `{bin}`, and `{1}`, `{2}`, ... for the lines that `locate` printed.
     pub values: Values,
     pub access: Access,
@@ -34,7 +39,7 @@ impl Toolchain {
             .with("sanitizer_options", SANITIZER_OPTIONS.join(":"))
             .with("bin", "/usr/bin");
         let mut access = Access::system();
-        let mut modified = None;
+        let (mut modified, mut located) = (None, String::new());
         if let Some(name) = &language.tool {
             let install =
                 language.install.as_ref().map_or(String::new(), |how| format!(" ({how})"));
@@ -46,9 +51,8 @@ impl Toolchain {
             };
             let mut tool = std::path::absolute(which::which(name).map_err(|_| missing())?)?;
             // Shims such as pyenv's and rustup's are slow, and cannot work in the sandbox.
-            let located =
-                ask(&values.clone().with("tool", tool.display()).command(&language.locate));
-            for (number, line) in (1..).zip(located?.lines()) {
+            located = ask(&values.clone().with("tool", tool.display()).command(&language.locate))?;
+            for (number, line) in (1..).zip(located.lines()) {
                 values = values.with(&format!("{number}"), line);
             }
             let found = tool.clone();
@@ -69,7 +73,15 @@ impl Toolchain {
         let fingerprint = format!("{version} {modified:?} {:?}", values.command(&language.build));
         access =
             access.reading(language.reads.iter().flat_map(|path| matching(&values.text(path))));
+        let is_users = |path: &&String| !["{", "/etc", "/usr"].iter().any(|s| path.starts_with(s));
         Ok(Self {
+            located,
+            libraries: language
+                .reads
+                .iter()
+                .filter(is_users)
+                .flat_map(std::path::absolute)
+                .collect(),
             version: version.lines().next().unwrap_or_default().to_owned(),
             fingerprint,
             values,
@@ -88,8 +100,17 @@ impl Toolchain {
             && !passed.is_empty()
         {
             self.env.push((variable.to_owned(), joined.to_string_lossy().into_owned()));
+            self.libraries.extend_from_slice(&passed);
             self.access.read.extend(passed);
         }
+    }
+
+    /// The files in [`Self::libraries`], but for those that running them leaves.
+    pub fn library_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.libraries.iter().flat_map(|place| {
+            let listing = walk(place, Links::Anywhere, &["__pycache__"]).unwrap_or_default();
+            listing.files.into_iter().chain([place.clone()])
+        })
     }
 }
 

@@ -127,8 +127,13 @@ pub fn run(args: &GradeArgs) -> Result<Report> {
     if last.as_ref() != Some(&marks) {
         out.keep(LAST_MARKS, &marks)?;
     }
+    let old_roster = Some(out.path(ROSTER)).filter(|path| roster.is_none() && path.exists());
     for (edited, newer) in out.finish()? {
         report.note_kept_file(&edited, &newer);
+    }
+    if let Some(path) = old_roster.filter(|path| !path.exists()) {
+        let path = spelled(&path);
+        report.note(format!("{path} had earlier marks and is removed; --roster writes it again"));
     }
     Ok(report)
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use knight_gen::support::terminal::spelled;
+use serde::{Deserialize, Serialize};
 
 use super::session::Session;
 use crate::build::{cache, memo};
@@ -33,6 +34,14 @@ pub struct Keys {
     /// Of what a failure's explanation depends on, beside its test.
     judging: String,
     tests: String,
+}
+
+/// A program's result in the folder of marks, with the digests of its tools and its tests.
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    tools: String,
+    tests: String,
+    graded: Graded,
 }
 
 impl Keys {
@@ -115,11 +124,18 @@ impl StudentGrader<'_, '_> {
             let name = spelled(name).replace('/', "-");
             self.out.write(&format!("sources/{}/{name}", student.folder), text.as_bytes())?;
         }
-        entry.set_result(self.result(&program)?);
+        let graded = self.result(&program)?;
+        let may_be_our_choice = graded.defines_twice && program.attempts.len() > 1;
+        entry.set_result(graded);
         if files.needs_teacher || files.has_other_language {
             entry.doubt_a_zero(None, "the program may be in what was not read");
         } else if program.leaves_out_helpers {
             entry.doubt_a_zero(Some(Verdict::CE), "it may need a build tool that the judge lacks");
+        } else if may_be_our_choice {
+            entry.doubt_a_zero(
+                None,
+                "two of its files define one thing, and may not belong together",
+            );
         }
         Ok(())
     }
@@ -128,12 +144,15 @@ impl StudentGrader<'_, '_> {
         let setup =
             format!("{:?} {:?}", program.language, self.evaluator.limits.of(program.language));
         let key = cache::key([&program.digest, &setup, &self.keys.judging].map(String::as_bytes));
-        let mut known: Option<(String, Graded)> = self.out.recall(&key);
-        if let Some((_, graded)) = known.take_if(|(tests, _)| *tests == self.keys.tests) {
-            return Ok(graded);
+        // A result stands on a machine that lacks the tools, too.
+        let tools = self.session.builder.state_of_tools(program.language);
+        let has_same_tools = |kept: &Kept| tools.as_ref().map_or(true, |now| kept.tools == *now);
+        let mut known = self.out.recall(&key).filter(has_same_tools);
+        if let Some(kept) = known.take_if(|kept| kept.tests == self.keys.tests) {
+            return Ok(kept.graded);
         }
         // The input that it shows may have become a secret test.
-        let known = known.map(|(_, graded)| graded.explanation);
+        let known = known.map(|kept| kept.graded.explanation);
         let known = known
             .filter(|it| it.new_input.iter().all(|input| self.marker.may_show(input.as_bytes())));
 
@@ -156,11 +175,12 @@ impl StudentGrader<'_, '_> {
         }
         let known = known.filter(|it| !it.cause.is_empty() && it.cause == marked.cause);
         let graded = self.graded(program, marked, known)?;
+        let kept = Kept { tools: tools?.to_owned(), tests: self.keys.tests.clone(), graded };
         // A search that failed is tried again next time.
-        if self.marker.search_error().is_none() || graded.explanation.cause.is_empty() {
-            self.out.keep(&key, &(&self.keys.tests, &graded))?;
+        if self.marker.search_error().is_none() || kept.graded.explanation.cause.is_empty() {
+            self.out.keep(&key, &kept)?;
         }
-        Ok(graded)
+        Ok(kept.graded)
     }
 
     fn graded(
@@ -184,9 +204,9 @@ impl StudentGrader<'_, '_> {
         };
         Ok(Graded::new(
             own,
+            &marked,
             self.marker.score(&marked.evaluation),
             self.tests,
-            marked.was_cut_short,
             explanation,
         ))
     }

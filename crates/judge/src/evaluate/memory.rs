@@ -56,8 +56,9 @@ impl RunMemory {
         let memory_kib = limits.process_kib(info.language);
         let other_limits = (memory_kib, limits.output_mib, limits.output_is_stated);
         let subject = format!(
-            "{} {} {other_limits:?} {:?} {series:?}",
+            "{} {} {} {other_limits:?} {:?} {series:?}",
             info.identity,
+            evaluator.builder.state_of_tools(info.language)?,
             checker.identity(),
             info.encoding
         );

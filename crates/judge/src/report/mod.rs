@@ -11,7 +11,6 @@ mod problems;
 mod recognise;
 mod schema;
 mod spreadsheet;
-mod table;
 pub mod terminal;
 mod time_limit;
 mod wording;

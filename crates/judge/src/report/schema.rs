@@ -197,6 +197,10 @@ impl Report {
         }
     }
 
+    pub fn note(&mut self, note: String) {
+        self.notes.push(note);
+    }
+
     /// For a file of a class that its teacher has `edited`, and whose `newer` form lies elsewhere.
     pub fn note_kept_file(&mut self, edited: &Path, newer: &Path) {
         let [old, new] = [edited, newer].map(spelled);

@@ -51,6 +51,14 @@ struct Surroundings {
     scratch: Option<PathBuf>,
 }
 
+enum WarmTry {
+    Made(Box<Execution>),
+    /// The run must be made fresh, and its server is gone.
+    Failed {
+        wasted_a_server: bool,
+    },
+}
+
 impl<'a> WarmRunner<'a> {
     /// The best runner for `program`.
     pub fn or_fresh(builder: &'a Builder, program: Program<'a>) -> Box<dyn Runner + Send + 'a> {
@@ -103,12 +111,7 @@ impl<'a> WarmRunner<'a> {
         sandbox.start_server(&job, &sandbox.rules(&access)?, self.form.copies_itself)
     }
 
-    /// An error tells whether a server was wasted on the run.
-    fn run_warm(
-        &self,
-        call: &Invocation,
-        wanted: Surroundings,
-    ) -> std::result::Result<Execution, bool> {
+    fn run_warm(&self, call: &Invocation, wanted: Surroundings) -> WarmTry {
         let time = call.limits.cpu / TIME_DIVISOR;
         let request = ServerCall {
             input: call.input,
@@ -130,9 +133,11 @@ impl<'a> WarmRunner<'a> {
                 if run.facts.memory_kib <= (wanted.memory_kib + runtime_kib) / 2 =>
             {
                 self.idle.lock().unwrap().push((wanted, server));
-                Ok(Execution { is_warm: true, ..run.into() })
+                WarmTry::Made(Execution { is_warm: true, ..run.into() }.into())
             }
-            (server, _) => Err(server.is_none_or(|server| server.runs < WORTHWHILE_RUNS)),
+            (server, _) => WarmTry::Failed {
+                wasted_a_server: server.is_none_or(|it| it.runs < WORTHWHILE_RUNS),
+            },
         }
     }
 
@@ -164,14 +169,14 @@ impl Runner for WarmRunner<'_> {
             return self.fresh.run(call);
         }
         let warm = match self.run_warm(call, wanted) {
-            Ok(warm) => warm,
-            Err(was_wasted) => {
+            WarmTry::Made(warm) => *warm,
+            WarmTry::Failed { wasted_a_server } => {
                 take_files(call)?;
                 let fresh = self.fresh.run(call)?;
                 // A search goes on after a run that no process could finish.
                 let is_excused = (call.is_needless)()
                     || call.start == Start::ANY && fresh.facts.end != End::Exited(0);
-                self.wasted_servers.fetch_add((was_wasted && !is_excused).into(), Relaxed);
+                self.wasted_servers.fetch_add((wasted_a_server && !is_excused).into(), Relaxed);
                 return Ok(fresh);
             }
         };

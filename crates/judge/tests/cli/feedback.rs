@@ -144,6 +144,49 @@ fn grading_again_runs_only_what_changed_and_keeps_what_was_edited() {
 }
 
 #[test]
+fn a_mark_follows_a_new_compiler_library_or_header() {
+    need!("c", "python");
+    let dir = doubling();
+    let mut ask = dir.command_of("python3", "-c 'import site; print(end=site.USER_SITE)'");
+    let site = Ended::of(ask.env("PYTHONUSERBASE", dir.path("base"))).out;
+    for module in ["installed", "mine"] {
+        dir.write(
+            format!("in/{module}.py"),
+            format!("import {module}_k\nprint({module}_k.K * int(input()))"),
+        );
+    }
+    dir.write("in/header.c", format!("#include <k.h>\n{}", c_printing("K * n")));
+    dir.write("lib/mine_k.py", "K = 3").write("lib/k.h", "#define K 3");
+    dir.write("in/shell.sh", "").write("tool", "old");
+    dir.write(
+        "languages.toml",
+        "[sh]\nextensions = ['sh']\nversion = ['/bin/cat', 'TOOL']\nlocate = ['/bin/cat', 'TOOL']\ntool = 'sh'\n\
+         run = ['{tool}', '-c', '[ {1} = new ] && read n && echo $((2 * n))']"
+            .replace("TOOL", dir.path("tool").to_str().unwrap()),
+    );
+    let marks = || {
+        let mut grade = dir.command("grade p in --out out --languages languages.toml");
+        grade.env("PYTHONUSERBASE", dir.path("base")).env("PYTHONPATH", "lib").env("CPATH", "lib");
+        Ended::of(&mut grade).expect(0, "4 students");
+        summary(&dir, &["score"])
+    };
+    assert_eq!(marks(), ["0"; 4]);
+    dir.write(format!("{site}/installed_k.py"), "K = 2");
+    assert_eq!(marks(), ["0", "100", "0", "0"]);
+    dir.write("lib/mine_k.py", "K = 2").write("lib/k.h", "#define K 2").write("tool", "new");
+    assert_eq!(marks(), ["100"; 4]);
+}
+
+#[test]
+fn a_roster_with_outdated_marks_goes_with_a_note() {
+    need!("c");
+    let dir = doubling();
+    dir.write("in/ann.c", passing(10)).write("list.csv", "name\nann\n");
+    dir.judge("grade p in --out out --roster list.csv").expect(0, "out/roster.csv");
+    dir.judge("grade p in --out out").expect(0, "roster.csv had earlier marks and is removed");
+}
+
+#[test]
 fn a_program_that_times_out_on_the_smallest_tests_is_spared_the_rest() {
     need!("c");
     let dir = doubling();

@@ -124,7 +124,7 @@ fn nothing_is_saved_or_judged_by_a_reference_that_contradicts_a_test() {
     dir.judge(&format!("stress p right.py {programs} --save p")).expect(2, contradicts);
     dir.judge(&format!("harden p right.py {programs}")).expect(2, contradicts);
     dir.judge(&format!("grade p class --out marks {programs}")).expect(0, contradicts);
-    assert!(!dir.read("marks/feedback/ann/feedback.html").contains("expected"));
+    assert!(!dir.read("marks/feedback/ann/feedback.html").contains("Input"));
     dir.write("p/2.in", "10\n").judge("test p right.py --reference off.py").expect(2, contradicts);
     assert_eq!(dir.path("p").read_dir().unwrap().count(), 3);
 }

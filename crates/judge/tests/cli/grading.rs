@@ -330,8 +330,20 @@ fn projects_build_as_they_did_at_home_or_get_no_mark() {
         .write("in/closed/hw.rar", "")
         .write("in/ruby/main.rb", "")
         .write("in/ruby/gen.py", "print(1)");
-    dir.judge("grade p in --out out").expect(0, "3 not marked");
-    let wanted =
-        ["again|90", "angle|100", "brackets|100", "cargo|", "closed|", "ruby|", "windows|100"];
+    dir.write("in/twice/main.c", format!("int twice(int);\n{}", c_printing("twice(n)")));
+    for helper in ["in/twice/t.c", "in/twice/t2.c"] {
+        dir.write(helper, "int twice(int n) { return 2 * n; }");
+    }
+    dir.judge("grade p in --out out").expect(0, "4 not marked");
+    let wanted = [
+        "again|90",
+        "angle|100",
+        "brackets|100",
+        "cargo|",
+        "closed|",
+        "ruby|",
+        "twice|",
+        "windows|100",
+    ];
     assert_eq!(summary(&dir, &["student", "score"]), wanted);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{V2025, Workdir, c_main, need, package_with};
+use crate::support::{Ended, V2025, Workdir, c_main, need, package_with};
 
 /// A right solution that uses `seconds` of CPU time on any machine. `dir` makes it one of a kind,
 /// so that no earlier test run is remembered.
@@ -110,6 +110,18 @@ fn a_result_is_remembered_until_something_that_it_depends_on_changes() {
     dir.write("p/output_validator/v.c", c_main("return 43;"))
         .judge("verify p")
         .expect(1, "WA in accepted");
+}
+
+#[test]
+fn a_run_is_made_again_once_a_library_has_changed() {
+    need!("python");
+    let dir = package_with(&format!("{V2025}limits: {{time_limit: 5}}"), "ok", "ok");
+    std::fs::remove_file(dir.path("p/submissions/accepted/a.c")).unwrap();
+    dir.write("p/submissions/accepted/a.py", "import mine\nprint(mine.word)");
+    for (word, code, tally) in [("no", 1, "1 WA"), ("ok", 0, "1 AC")] {
+        dir.write("lib/mine.py", format!("word = '{word}'"));
+        Ended::of(dir.command("verify p").env("PYTHONPATH", "lib")).expect(code, tally);
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use super::debug::FOLDER;
 use super::includes::is_header;
+use super::inspect::included;
 use super::staged::Staged;
 
 pub const MARK: &[u8] = b"\0knight's draws\0";
@@ -75,8 +76,9 @@ fn with_header(source: &str) -> String {
     for (number, line) in (1..).zip(&lines) {
         let directive = line.trim_start().strip_prefix('#').unwrap_or_default().trim_start();
         depth += i32::from(directive.starts_with("if")) - i32::from(directive.starts_with("endif"));
-        is_due |= directive.starts_with("include")
-            && (directive.contains('<') || directive.contains("testlib") || place == 0);
+        is_due |= included(line).is_some_and(|name| {
+            line[name.start..].starts_with('<') || line[name].contains("testlib") || place == 0
+        });
         if is_due && depth == 0 {
             (place, is_due) = (number, false);
         }

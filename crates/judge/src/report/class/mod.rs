@@ -1,19 +1,21 @@
 //! The part of a report that `grade` adds: its schema, the mapping to that, and its words.
 
-use std::collections::{HashMap, HashSet};
+mod graded;
+mod moved;
+
+use std::collections::HashMap;
 use std::path::PathBuf;
 
-use anyhow::Result;
+pub use graded::{Explanation, Graded};
 use knight_core::counted;
 use knight_gen::support::terminal::printable;
-use serde::{Deserialize, Serialize};
+use moved::moved_marks;
+pub use moved::{LastMark, MovedMark};
+use serde::Serialize;
 
-use super::html::evidence;
-use super::mapping::rounded;
-use super::schema::{GroupEntry, SolutionEntry};
-use crate::class::{SMALLEST_TESTS, Student};
+use super::schema::GroupEntry;
+use crate::class::Student;
 use crate::error::{Error, Exit};
-use crate::task::TestSet;
 use crate::verdict::Verdict;
 
 const NAMED_COPIES: usize = 10;
@@ -21,12 +23,12 @@ const LOOSE_MATCH: &str = "matched to the roster by a part of its name";
 
 #[derive(Serialize)]
 pub struct ClassResults {
-    pub(super) best_score: Option<f64>,
-    pub(super) students: Vec<StudentEntry>,
-    pub(super) moved_marks: Vec<MovedMark>,
+    pub(in crate::report) best_score: Option<f64>,
+    pub(in crate::report) students: Vec<StudentEntry>,
+    pub(in crate::report) moved_marks: Vec<MovedMark>,
     /// The problem's name, as students may see it.
     #[serde(skip)]
-    pub(super) title: String,
+    pub(in crate::report) title: String,
     /// What was written, and what each is for.
     #[serde(skip)]
     pub files: Vec<(PathBuf, String)>,
@@ -34,27 +36,27 @@ pub struct ClassResults {
 
 #[derive(Default, Serialize)]
 pub struct StudentEntry {
-    pub(super) student: String,
-    pub(super) id: String,
-    pub(super) roster_name: String,
+    pub(in crate::report) student: String,
+    pub(in crate::report) id: String,
+    pub(in crate::report) roster_name: String,
     /// `None` without a roster.
-    pub(super) in_roster: Option<bool>,
-    pub(super) late: bool,
-    pub(super) score: Option<f64>,
-    pub(super) verdict: Option<Verdict>,
+    pub(in crate::report) in_roster: Option<bool>,
+    pub(in crate::report) late: bool,
+    pub(in crate::report) score: Option<f64>,
+    pub(in crate::report) verdict: Option<Verdict>,
     /// Why nothing was judged.
     pub reason: Option<String>,
     pub program: Option<String>,
     pub language: Option<String>,
     pub remarks: Vec<String>,
     /// The first of the other students with the same program.
-    pub(super) same_as: Vec<String>,
+    pub(in crate::report) same_as: Vec<String>,
     /// For each test, unless it was not run.
-    pub(super) verdicts: Vec<Option<Verdict>>,
-    pub(super) groups: Vec<GroupEntry>,
-    pub(super) hint: Option<String>,
+    pub(in crate::report) verdicts: Vec<Option<Verdict>>,
+    pub(in crate::report) groups: Vec<GroupEntry>,
+    pub(in crate::report) hint: Option<String>,
     #[serde(skip)]
-    pub(super) explanation: Explanation,
+    pub(in crate::report) explanation: Explanation,
     #[serde(skip)]
     pub fingerprint: Option<String>,
     /// Members of a group are no copies of each other.
@@ -64,114 +66,7 @@ pub struct StudentEntry {
     #[serde(skip)]
     keys: Vec<String>,
     #[serde(skip)]
-    pub(super) trouble: Option<Exit>,
-}
-
-/// A student's mark, as it is kept for the next run.
-#[derive(PartialEq, Serialize, Deserialize)]
-pub struct LastMark {
-    keys: Vec<String>,
-    student: String,
-    id: String,
-    score: Option<f64>,
-}
-
-#[derive(Serialize)]
-pub struct MovedMark {
-    pub(super) student: String,
-    pub(super) id: String,
-    pub(super) from: Option<f64>,
-    pub(super) to: Option<f64>,
-}
-
-/// What became of one program, in the form in which that is kept for the next run.
-#[derive(Serialize, Deserialize)]
-pub struct Graded {
-    verdict: Option<Verdict>,
-    score: f64,
-    verdicts: Vec<Option<Verdict>>,
-    groups: Vec<GroupEntry>,
-    remarks: Vec<String>,
-    pub explanation: Explanation,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-pub struct Explanation {
-    /// See `Marked::cause`.
-    pub cause: String,
-    /// The one that the student sees, unless it is a sample's.
-    pub new_input: Option<String>,
-    gist: String,
-    /// Its name, and the hint.
-    pub(super) mistake: Option<(String, String)>,
-    /// In HTML, and free of all that comes from a secret test but line numbers.
-    pub(super) for_student: String,
-    /// In HTML, what the teacher sees beside that.
-    pub(super) for_teacher: String,
-}
-
-impl Explanation {
-    /// `own` is on the tests, and `public` on a sample or a new input.
-    pub fn new(
-        cause: String,
-        own: &SolutionEntry,
-        public: Option<&SolutionEntry>,
-        tests: &TestSet,
-    ) -> Result<Self> {
-        let is_sample = |entry: &SolutionEntry| {
-            entry.failure.as_ref().is_some_and(|it| tests.samples.contains(&it.test))
-        };
-        let mut for_student = match public {
-            Some(public) => evidence::of_failure(public, !is_sample(public))?,
-            None if own.compile_error.is_some() => evidence::of_failure(own, false)?,
-            None => String::new(),
-        };
-        let mut for_teacher = String::new();
-        if own.failure.is_some() && !is_sample(own) {
-            for_student += &evidence::of_secret_failure(own, public)?;
-            for_teacher = evidence::of_failure(own, false)?;
-        }
-        let failures =
-            || public.into_iter().chain([own]).filter_map(|entry| entry.failure.as_ref());
-        let shown = public.and_then(|entry| entry.failure.as_ref());
-        let has_news = |entry: &&SolutionEntry| {
-            !entry.findings.is_empty() || entry.failure.iter().any(|it| it.hint.is_some())
-        };
-        Ok(Self {
-            cause,
-            new_input: shown
-                .filter(|it| it.shrunk || !tests.samples.contains(&it.test))
-                .map(|it| it.input.clone()),
-            gist: public.filter(has_news).unwrap_or(own).gist(),
-            mistake: failures()
-                .find_map(|failure| failure.mistake.clone().zip(failure.hint.clone())),
-            for_student,
-            for_teacher,
-        })
-    }
-}
-
-impl Graded {
-    pub fn new(
-        own: SolutionEntry,
-        score: f64,
-        tests: &TestSet,
-        was_cut_short: bool,
-        explanation: Explanation,
-    ) -> Self {
-        let by_name: HashMap<_, _> = own.tests.iter().map(|run| (&run.name, run.verdict)).collect();
-        let cut = format!(
-            "it timed out on each of the {SMALLEST_TESTS} smallest tests, so the others were not run"
-        );
-        Self {
-            verdict: own.verdict,
-            score: rounded(score),
-            verdicts: tests.tests.iter().map(|test| by_name.get(&test.name).copied()).collect(),
-            remarks: was_cut_short.then_some(cut).into_iter().collect(),
-            groups: own.groups,
-            explanation,
-        }
-    }
+    pub(in crate::report) trouble: Option<Exit>,
 }
 
 impl StudentEntry {
@@ -208,7 +103,7 @@ impl StudentEntry {
 
     pub fn set_result(
         &mut self,
-        Graded { verdict, score, verdicts, groups, remarks, explanation }: Graded,
+        Graded { verdict, score, verdicts, groups, remarks, explanation, .. }: Graded,
     ) {
         (self.verdict, self.score, self.verdicts, self.groups) =
             (verdict, Some(score), verdicts, groups);
@@ -225,28 +120,28 @@ impl StudentEntry {
     }
 
     /// The roster's, which is the one that people use, or else the download's.
-    pub(super) fn name(&self) -> String {
+    pub(in crate::report) fn name(&self) -> String {
         printable(if self.roster_name.is_empty() { &self.student } else { &self.roster_name })
     }
 
-    pub(super) fn label(&self) -> String {
+    pub(in crate::report) fn label(&self) -> String {
         let unjudged = if self.score.is_some() { "no program" } else { "not marked" };
         self.verdict.map_or(unjudged.to_owned(), |verdict| verdict.to_string())
     }
 
-    pub(super) fn passed(&self) -> usize {
+    pub(in crate::report) fn passed(&self) -> usize {
         self.verdicts.iter().filter(|verdict| **verdict == Some(Verdict::AC)).count()
     }
 
     /// All that a teacher should know beside the mark and the hint.
-    pub(super) fn all_remarks(&self) -> Vec<String> {
+    pub(in crate::report) fn all_remarks(&self) -> Vec<String> {
         let stranger =
             (self.in_roster == Some(false)).then(|| "matches nobody on the roster".to_owned());
         let all = stranger.iter().chain(&self.reason).chain(&self.remarks);
         all.map(|remark| printable(remark)).collect()
     }
 
-    pub(super) fn summary(&self) -> String {
+    pub(in crate::report) fn summary(&self) -> String {
         let late = self.late.then(|| "late".to_owned());
         let copy = (!self.same_as.is_empty())
             .then(|| format!("same as {}", printable(&self.same_as.join(", "))));
@@ -255,7 +150,7 @@ impl StudentEntry {
     }
 }
 
-pub(super) fn mark(score: Option<f64>) -> String {
+pub(in crate::report) fn mark(score: Option<f64>) -> String {
     score.map_or(String::new(), |score| score.to_string())
 }
 
@@ -289,22 +184,16 @@ impl ClassResults {
     }
 
     pub fn last_marks(&self) -> Vec<LastMark> {
-        let of = |it: &StudentEntry| LastMark {
-            keys: it.keys.clone(),
-            student: it.student.clone(),
-            id: it.id.clone(),
-            score: it.score,
-        };
-        self.students.iter().map(of).collect()
+        self.students.iter().map(LastMark::of).collect()
     }
 
     /// Such as "40/100".
-    pub(super) fn points(&self, student: &StudentEntry) -> String {
+    pub(in crate::report) fn points(&self, student: &StudentEntry) -> String {
         let best = self.best_score.filter(|_| student.score.is_some());
         mark(student.score) + &best.map_or(String::new(), |best| format!("/{best}"))
     }
 
-    pub(super) fn tally(&self) -> String {
+    pub(in crate::report) fn tally(&self) -> String {
         let mut scores: Vec<_> = self.scores().flatten().collect();
         scores.sort_by(f64::total_cmp);
         let count = |is_meant: &dyn Fn(&StudentEntry) -> bool| {
@@ -326,32 +215,5 @@ impl ClassResults {
             median.map(|(low, high)| format!("median {}", (50.0 * (low + high)).round() / 100.0));
         let parts: Vec<_> = median.into_iter().chain(counts).collect();
         format!("{}: {}", counted(self.students.len(), "student"), parts.join(", "))
-    }
-}
-
-/// With those of students who are no longer there.
-fn moved_marks(students: &[StudentEntry], last: &[LastMark]) -> Vec<MovedMark> {
-    let by_key: HashMap<_, _> =
-        last.iter().flat_map(|it| it.keys.iter().map(move |key| (key, it))).collect();
-    let keys: HashSet<_> = students.iter().flat_map(|it| &it.keys).collect();
-    let present = students.iter().map(|it| {
-        let from = it.keys.iter().find_map(|key| by_key.get(key)).and_then(|last| last.score);
-        MovedMark { student: it.student.clone(), id: it.id.clone(), from, to: it.score }
-    });
-    let gone = last.iter().filter(|it| it.keys.iter().all(|key| !keys.contains(key)));
-    let gone = gone.map(|it| MovedMark {
-        student: it.student.clone(),
-        id: it.id.clone(),
-        from: it.score,
-        to: None,
-    });
-    present.chain(gone).filter(|moved| moved.from != moved.to).collect()
-}
-
-impl MovedMark {
-    pub(super) fn in_words(&self) -> String {
-        let [from, to] = [self.from, self.to]
-            .map(|score| score.map_or("no mark".to_owned(), |it| it.to_string()));
-        format!("{}: from {from} to {to}", printable(&self.student))
     }
 }
