@@ -8,9 +8,9 @@ use anyhow::{Context, Result, ensure};
 use knight_gen::support::files::{decoded_names, is_archive, is_hidden};
 use knight_gen::support::terminal::shown;
 
+use super::file_name::FileName;
 use super::naming::{Label, System};
 use super::out_folder;
-use super::own_files::FileName;
 use crate::build::language::Languages;
 use crate::build::{is_header, is_leftover};
 

@@ -3,6 +3,7 @@
 mod choice;
 mod copies;
 mod download;
+mod file_name;
 mod includes;
 mod marking;
 mod matching;

@@ -8,6 +8,7 @@ use knight_gen::support::files::{Links, Listing, decoded_names, extract, is_arch
 use knight_gen::support::terminal::spelled;
 
 use super::download::HandIn;
+use super::file_name::FileName;
 use super::naming::System;
 use crate::build::cache::Cache;
 use crate::build::language::Languages;
@@ -21,7 +22,6 @@ const CLOSED_ARCHIVES: [&str; 7] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz"
 const OTHER_LANGUAGES: [&str; 14] =
     ["rb", "hs", "php", "swift", "scala", "ts", "lua", "m", "r", "pl", "jl", "dart", "zig", "ml"];
 const TYPED_TEXT: [&str; 2] = ["html", "txt"];
-const COPY_MARKS: [&str; 4] = [" - Copy", " copy", " - 副本", " 副本"];
 const EDITORS_FILES: [&str; 5] = ["~", "#", ".bak", ".swp", ".orig"];
 const TOOLS_SOURCES: [&str; 3] =
     ["tempCodeRunnerFile.", "AssemblyInfo.cs", "AssemblyAttributes.cs"];
@@ -50,40 +50,6 @@ pub struct OwnFile {
     /// Those that it takes the place of.
     pub older_versions: Vec<String>,
     version: u32,
-}
-
-/// A name without what saving, copying and uploading add to it.
-pub struct FileName {
-    pub plain: String,
-    /// A later one has a higher number, and a mere copy the lowest.
-    version: u32,
-}
-
-impl FileName {
-    /// Canvas numbers a name that it has seen before with a dash.
-    pub fn of(name: &str, is_from_canvas: bool, languages: &Languages) -> Self {
-        let is_code =
-            |name: &&str| languages.of(name.as_ref()).is_some() || is_header(name.as_ref());
-        let bare =
-            name.strip_suffix(".txt").or(name.strip_suffix(".TXT")).filter(|_| !is_code(&name));
-        let unnumbered = bare.map(|bare| without_number(bare, is_from_canvas));
-        let (name, outer) = unnumbered.filter(|(bare, _)| is_code(bare)).unwrap_or((name, None));
-        let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-        let (stem, number) = without_number(stem, is_from_canvas);
-        let uncounted = stem.trim_end_matches(|it: char| it.is_ascii_digit()).trim_end();
-        let original = COPY_MARKS.iter().find_map(|mark| uncounted.strip_suffix(mark));
-        let version = outer.or(number).unwrap_or(0).saturating_add(1);
-        let plain = format!("{}{extension}", original.unwrap_or(stem));
-        Self { plain, version: if original.is_some() { 0 } else { version } }
-    }
-}
-
-fn without_number(stem: &str, may_have_dash: bool) -> (&str, Option<u32>) {
-    let in_brackets = stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
-    let split = in_brackets.or(stem.rsplit_once('-').filter(|_| may_have_dash));
-    let numbered = split.and_then(|(rest, number)| Some((rest.trim_end(), number.parse().ok()?)));
-    let numbered = numbered.filter(|&(rest, number)| !rest.is_empty() && number < 100);
-    numbered.map_or((stem, None), |(rest, number)| (rest, Some(number)))
 }
 
 struct Collector<'a> {
@@ -175,7 +141,7 @@ impl Collector<'_> {
         } else if path.metadata()?.len() > MAX_SOURCE_MIB << 20 {
             self.files.remarks.push(format!("{given_name} is larger than {MAX_SOURCE_MIB} MiB"));
         } else if sources.len() >= MAX_SOURCES
-            || sources.values().map(|file| file.bytes.len()).sum::<usize>() > MAX_SOURCES_MIB << 20
+            || sources.values().map(|file| file.bytes.len()).sum::<usize>() >= MAX_SOURCES_MIB << 20
         {
             let limits = format!("{MAX_SOURCES} sources or {MAX_SOURCES_MIB} MiB");
             self.files.leave_to_teacher(format!("only the first {limits} were read"));
@@ -214,3 +180,6 @@ impl Collector<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -82,7 +82,7 @@ pub struct SetArgs {
     #[arg(long, value_name = "EXT", default_value = "ans", value_parser = ["ans", "out"])]
     pub answer_ext: String,
     /// Threads to use; the set is the same with any number [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = up_to(1024))]
+    #[arg(long, short, value_name = "N", value_parser = up_to(1024))]
     pub jobs: Option<usize>,
 }
 

@@ -88,9 +88,14 @@ fn describe(summary: &SetSummary, count: usize) -> String {
         caught(wanted)
     );
     let uncaught = summary.mistakes.iter().filter(|(_, n)| *n == 0).map(|(name, _)| name.as_str());
-    let missed: Vec<&str> = bounds(false).into_iter().chain(uncaught).collect();
-    if !missed.is_empty() {
-        text += &format!("missed      {}\n", missed.join(", "));
+    if let bounds @ [_, ..] = &bounds(false)[..] {
+        text += &format!("No test reaches these bounds: {}.\n", bounds.join(", "));
+    }
+    if let mistakes @ [_, ..] = &Vec::from_iter(uncaught)[..] {
+        text += &format!(
+            "No test catches these mistakes, which `gen list --mistakes` describes: {}.\n",
+            mistakes.join(", ")
+        );
     }
     text
 }

@@ -53,8 +53,7 @@ pub fn closing_tests(
     loop {
         let chosen = strongest(&catches, &sizes, count.min(MOST_TESTS));
         let unchecked: Vec<_> = chosen.iter().filter(|&&number| sound.insert(number)).collect();
-        let checked =
-            search.evaluator.pool.map(&unchecked, |&&number| new.is_sound(&cases[number].test));
+        let checked = search.evaluator.pool.map(&unchecked, |&&number| new.is_sound(cases[number]));
         let mut are_all_sound = true;
         for (&number, is_sound) in unchecked.into_iter().zip(checked) {
             if !is_sound? {

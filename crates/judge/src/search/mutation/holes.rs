@@ -97,14 +97,8 @@ fn smallest_hole(
     found: &Case,
     verdict: Verdict,
 ) -> Result<Fate> {
-    for failure in failures(&mutant.solution, cases.iter().copied()) {
-        let (number, verdict) = failure?;
-        if verdict != Verdict::TLE
-            && new.is_sound(&cases[number].test)?
-            && let Some(hole) = hole(mutant, cases[number], Concurrency::Shared)?
-        {
-            return Ok(Fate::Hole(hole));
-        }
+    if let Some(hole) = first_hole(new, mutant, cases)? {
+        return Ok(Fate::Hole(hole));
     }
     Ok(match (hole(mutant, found, Concurrency::Alone)?, verdict) {
         (Some(hole), _) => Fate::Hole(hole),
@@ -155,19 +149,23 @@ fn shrink_all(
     for mutant in holes {
         let Fate::Hole(found) = &mutant.fate else { continue };
         let own_size = items(&found.test().input);
-        let mut best =
-            first_hole(mutant, shrunk.iter().filter(|it| items(&it.test.input) <= own_size));
+        // The hole is proved, so a run without a verdict costs it only a smaller input.
+        let best_of = |shrunk: &[Case]| {
+            let smaller = shrunk.iter().filter(|it| items(&it.test.input) <= own_size);
+            first_hole(new, mutant, &Vec::from_iter(smaller)).ok().flatten()
+        };
+        let mut best = best_of(&shrunk);
         let is_spent = shrunk.len() * effort >= CANDIDATES;
         if best.as_ref().is_none_or(|hole| !is_spent && items(&hole.test().input) > FEW_ITEMS) {
             let solutions = &[mutant.solution.for_smaller_inputs(&found.outcome)];
             let smaller =
                 shrinker.shrink_within(found.test(), &Goal::any_failure(solutions), Some(effort));
-            shrunk.extend(match smaller {
-                Some((test, _)) if new.is_sound(&test)? => new.passed(test)?,
-                _ => Some(found.case.clone()),
+            shrunk.push(match smaller.map(|(test, _)| new.passed(test)).transpose()?.flatten() {
+                Some(case) if new.is_sound(&case)? => case,
+                _ => found.case.clone(),
             });
             shrunk.sort_by_cached_key(|case| items(&case.test.input));
-            best = first_hole(mutant, shrunk.iter().filter(|it| items(&it.test.input) <= own_size));
+            best = best_of(&shrunk);
         }
         if let Some(hole) = best {
             mutant.fate = Fate::Hole(hole);
@@ -178,12 +176,15 @@ fn shrink_all(
 }
 
 /// On the first of `cases` that shows one, other than by a time-out.
-fn first_hole<'a>(
-    mutant: &TriedMutant,
-    cases: impl Iterator<Item = &'a Case>,
-) -> Option<Box<Hole>> {
-    let cases = Vec::from_iter(cases);
-    let failed = failures(&mutant.solution, cases.iter().copied()).map_while(Result::ok);
-    let mut failed = failed.filter(|(_, verdict)| *verdict != Verdict::TLE);
-    failed.find_map(|(number, _)| hole(mutant, cases[number], Concurrency::Shared).ok()?)
+fn first_hole(new: &NewCases, mutant: &TriedMutant, cases: &[&Case]) -> Result<Option<Box<Hole>>> {
+    for failure in failures(&mutant.solution, cases.iter().copied()) {
+        let (number, verdict) = failure?;
+        if verdict != Verdict::TLE
+            && new.is_sound(cases[number])?
+            && let Some(hole) = hole(mutant, cases[number], Concurrency::Shared)?
+        {
+            return Ok(Some(hole));
+        }
+    }
+    Ok(None)
 }

@@ -11,9 +11,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use closing::closing_tests;
-use knight_gen::support::terminal::shown;
 use new_cases::NewCases;
-use programs::{MAX_FILE_KIB, Programs, Shared};
+use programs::{Programs, Shared};
 use trial::Case;
 
 use super::StressSearch;
@@ -104,14 +103,7 @@ impl<'a> MutationSearch<'a, '_> {
             holes::prove(&programs, &new, &mut mutants, finds)?;
             Result::Ok((new.count, new.notes(), new.kept))
         })?;
-        for file in
-            original.solution.info.sources.iter().filter(|it| it.text.len() > MAX_FILE_KIB << 10)
-        {
-            notes.push(format!(
-                "{} is over {MAX_FILE_KIB} KiB, and so is not mutated",
-                shown(&file.path)
-            ));
-        }
+        notes.extend(programs.notes());
         given::credit_few_tests(self, original, &mut mutants)?;
         Ok(Mutation { original, mutants, cases, notes, spare })
     }

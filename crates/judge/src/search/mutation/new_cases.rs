@@ -1,7 +1,7 @@
 //! Runs the mutants that pass the tests on new inputs.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use knight_gen::support::terminal::{printable, shown};
@@ -86,8 +86,7 @@ impl<'a, 'b> NewCases<'a, 'b> {
                 }
             });
             let made = made.into_iter().collect::<Result<Vec<_>>>()?;
-            let round: Vec<_> =
-                made.into_iter().flatten().map(|it| (it, OnceLock::new())).collect();
+            let round: Vec<_> = made.into_iter().flatten().collect();
             let failed = evaluator.pool.map(&alive, |&(one, earlier)| {
                 self.failures_in(&round, &mutants[one], earlier, &is_late)
             });
@@ -101,14 +100,14 @@ impl<'a, 'b> NewCases<'a, 'b> {
                     }
                 };
                 if let (0, Some(&(number, verdict))) = (earlier, failed.first()) {
-                    finds.push((one, round[number].0.clone(), verdict));
+                    finds.push((one, round[number].clone(), verdict));
                 }
                 if !is_enough(earlier, &failed) {
                     alive.push((one, earlier + failed.len()));
                 }
                 telling.extend(failed.into_iter().map(|(number, _)| number));
             }
-            for (number, (case, _)) in round.into_iter().enumerate() {
+            for (number, case) in round.into_iter().enumerate() {
                 if self.count < FIRST_CASES || telling.contains(&number) {
                     self.keep(case);
                 }
@@ -119,22 +118,21 @@ impl<'a, 'b> NewCases<'a, 'b> {
     }
 
     /// The numbers of the cases that `mutant` fails, with its verdicts, after so many `earlier` failures.
-    /// Beside each case is whether it is sound, which its first failure must be.
+    /// The case of its first failure must be sound.
     fn failures_in(
         &self,
-        round: &[(Case, OnceLock<Result<bool>>)],
+        round: &[Case],
         mutant: &TriedMutant,
         earlier: usize,
         is_late: IsNeedless,
     ) -> Result<Vec<(usize, Verdict)>> {
         let mut failed = Vec::new();
-        for (number, (case, is_sound)) in round.iter().enumerate() {
+        for (number, case) in round.iter().enumerate() {
             if is_enough(earlier, &failed) || self.count + number > 0 && is_late() {
                 break;
             }
             let verdict = case.verdict_of(&mutant.solution)?;
-            let is_sound = || is_sound.get_or_init(|| self.is_sound(&case.test)).clone();
-            if verdict != Verdict::AC && (earlier + failed.len() > 0 || is_sound()?) {
+            if verdict != Verdict::AC && (earlier + failed.len() > 0 || self.is_sound(case)?) {
                 failed.push((number, verdict));
             }
         }
@@ -172,17 +170,22 @@ impl<'a, 'b> NewCases<'a, 'b> {
         let least = self.original.times.iter().copied().min().unwrap_or_default();
         if outcome.verdict() == Verdict::AC {
             // A warm run lacks the time that it takes to start.
-            return Ok(Some(Case { test: Arc::new(test), time: outcome.facts.cpu.max(least) }));
+            let time = outcome.facts.cpu.max(least);
+            return Ok(Some(Case { test: Arc::new(test), time, soundness: Arc::default() }));
         }
         if outcome.verdict() != Verdict::TLE {
             // That says why, where it is news.
-            self.is_sound(&test)?;
+            self.check_soundness(&test)?;
         }
         Ok(None)
     }
 
-    /// Whether `test` is valid, and all that is known to be right agrees with its answer.
-    pub fn is_sound(&self, test: &Test) -> Result<bool> {
+    /// Whether `case` is valid, and all that is known to be right agrees with its answer.
+    pub fn is_sound(&self, case: &Case) -> Result<bool> {
+        case.soundness.get_or_init(|| self.check_soundness(&case.test)).clone()
+    }
+
+    fn check_soundness(&self, test: &Test) -> Result<bool> {
         let StressSearch { evaluator, cases, .. } = self.stress;
         if let Some(fault) = evaluator.validators.fault(test)? {
             if test.seed.is_some() && test.planned_draws.is_empty() {

@@ -4,6 +4,8 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use knight_gen::support::terminal::shown;
+
 use super::{Fate, MutationSearch, Original, TriedMutant};
 use crate::build::{Built, Changes, OwnSource};
 use crate::error::{Error, Result};
@@ -15,7 +17,7 @@ use crate::task::Limits;
 use crate::verdict::Verdict;
 
 /// A larger one is a table or a library, and has too many places to look at.
-pub const MAX_FILE_KIB: usize = 64;
+const MAX_FILE_KIB: usize = 64;
 const MOST_MUTANTS: usize = 300;
 /// A compiler slows down on larger functions, and two programs build on two cores.
 const MOST_IN_A_PROGRAM: usize = 100;
@@ -40,11 +42,22 @@ impl<'a> Programs<'a, '_> {
         Dialect::of(self.original.solution.info.language)
     }
 
+    /// Those that are mutated, and those that are too large.
+    fn files(&self) -> (Vec<&'a OwnSource>, Vec<&'a OwnSource>) {
+        let all = self.original.solution.info.sources.iter();
+        all.partition(|file| file.text.len() <= MAX_FILE_KIB << 10)
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        self.files().1.into_iter().map(|file| {
+            format!("{} is over {MAX_FILE_KIB} KiB, and so is not mutated", shown(&file.path))
+        })
+    }
+
     /// Those that build, in the order of the source.
     pub fn build_all(&self) -> Result<Vec<TriedMutant<'a>>> {
         let Some(dialect) = self.dialect() else { return Ok(Vec::new()) };
-        let all = self.original.solution.info.sources.iter();
-        let files: Vec<_> = all.filter(|file| file.text.len() <= MAX_FILE_KIB << 10).collect();
+        let (files, _) = self.files();
         let bytes: usize = files.iter().map(|file| file.text.len()).sum();
         let (mut groups, mut alone) = (Vec::new(), Vec::new());
         for &file in &files {

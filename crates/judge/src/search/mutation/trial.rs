@@ -1,6 +1,6 @@
 //! Runs of a mutant, which is stopped once it is far slower than its original.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use crate::error::Result;
@@ -20,6 +20,8 @@ const MOST_STOPS: usize = 2;
 pub struct Case {
     pub test: Arc<Test>,
     pub time: Duration,
+    /// See `NewCases::is_sound`.
+    pub soundness: Arc<OnceLock<Result<bool>>>,
 }
 
 /// `time` is the original's on `test`.
