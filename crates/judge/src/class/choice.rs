@@ -50,7 +50,7 @@ pub fn choose<'a>(
         let is_work = (one.can_start, reads_input, !one.is_side_work, !is_used);
         let stem = one.stem().to_lowercase();
         let is_named = (stem == problem.to_lowercase(), MAIN_STEMS.contains(&&*stem));
-        (is_work, is_named, Reverse(one.name.iter().count()), one.code.len())
+        (is_work, is_named, version_in(&stem), Reverse(one.name.iter().count()), one.code.len())
     };
     let parts =
         parts_of((0..all.len()).rev().filter(|&it| all[it].language.is_some()).max_by_key(rank)?);
@@ -77,6 +77,12 @@ pub fn choose<'a>(
         digest: cache::key(named),
         name,
     })
+}
+
+/// The number of a name such as `sum_v2`.
+fn version_in(stem: &str) -> Option<u32> {
+    let (name, number) = stem.rsplit_once('v')?;
+    number.parse().ok().filter(|_| !name.ends_with(char::is_alphabetic))
 }
 
 /// The first of `parts` is the one to start from. They keep their places below the folder that holds all.

@@ -191,25 +191,29 @@ impl<'a> Marker<'a> {
         sweep(solution, self.evaluator.pool, &plan)
     }
 
+    /// `None` if nothing makes any.
+    pub fn new_inputs(&self) -> Result<Option<&StressSearch<'a>>> {
+        let search = self.search.get_or_init(|| {
+            let Some(cases) = Cases::if_any(self.evaluator, Origin::Samples, None)? else {
+                return Ok(None);
+            };
+            cases.check_reference(self.tests)?;
+            Ok(Some(StressSearch {
+                evaluator: self.evaluator,
+                cases,
+                seed: SEED,
+                max_cases: Some(NEW_CASES),
+                budget: Some(SEARCH_TIME),
+                shrinks: self.shrinks,
+            }))
+        });
+        search.as_ref().map(Option::as_ref).map_err(Error::clone)
+    }
+
     /// A failure on a new input. Only an interruption is an error, since the mark stands without.
     fn search(&self, solution: &SolutionRunner) -> Result<Option<Judged>> {
         let find = || {
-            let search = self.search.get_or_init(|| {
-                let Some(cases) = Cases::if_any(self.evaluator, Origin::Samples, None)? else {
-                    return Ok(None);
-                };
-                cases.check_reference(self.tests)?;
-                let (max_cases, budget) = (Some(NEW_CASES), Some(SEARCH_TIME));
-                Ok(Some(StressSearch {
-                    evaluator: self.evaluator,
-                    cases,
-                    seed: SEED,
-                    max_cases,
-                    budget,
-                    shrinks: self.shrinks,
-                }))
-            });
-            let Some(search) = search.as_ref().map_err(Error::clone)? else { return Ok(None) };
+            let Some(search) = self.new_inputs()? else { return Ok(None) };
             let found =
                 search.run_among(solution, &|input| self.may_show(input), &|_, _| (), &|| ())?;
             Ok(found.find.is_some().then(|| self.explain(solution, found, Some(&search.cases))))

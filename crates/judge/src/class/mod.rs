@@ -20,5 +20,5 @@ pub use download::Download;
 pub use marking::{Marked, Marker, SMALLEST_TESTS};
 pub use out_folder::OutFolder;
 pub use own_files::OwnFiles;
-pub use roster::{Mark, Roster};
+pub use roster::{Filled, Mark, Roster};
 pub use students::{Student, students};

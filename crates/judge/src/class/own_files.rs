@@ -21,7 +21,11 @@ const MAX_SOURCES_MIB: usize = 16;
 const CLOSED_ARCHIVES: [&str; 7] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz"];
 const OTHER_LANGUAGES: [&str; 14] =
     ["rb", "hs", "php", "swift", "scala", "ts", "lua", "m", "r", "pl", "jl", "dart", "zig", "ml"];
-const TYPED_TEXT: [&str; 2] = ["html", "txt"];
+/// Any other file may be a program under an odd name, or typed into the course system.
+const NO_PROGRAMS: &str = "pdf doc docx odt rtf pages ppt pptx xls xlsx csv ipynb md tex \
+    png jpg jpeg gif heic bmp svg mp4 mov in out ans log json yml yaml toml xml iml sln vcxproj cbp";
+const NO_PROGRAMS_BY_STEM: [&str; 5] =
+    ["readme", "license", "makefile", "cmakelists", "dockerfile"];
 const EDITORS_FILES: [&str; 5] = ["~", "#", ".bak", ".swp", ".orig"];
 const TOOLS_SOURCES: [&str; 3] =
     ["tempCodeRunnerFile.", "AssemblyInfo.cs", "AssemblyAttributes.cs"];
@@ -38,8 +42,8 @@ pub struct OwnFiles {
     pub needs_teacher: bool,
     /// One of the other files is in a language that the judge lacks.
     pub has_other_language: bool,
-    /// One is text that may be a program, such as what was typed into the course system.
-    pub has_typed_text: bool,
+    /// One is not known to be something else than a program.
+    pub has_unknown_file: bool,
     zips: usize,
 }
 
@@ -136,7 +140,10 @@ impl Collector<'_> {
             self.files.leave_to_teacher(format!("{given_name} is no zip, so it was not opened"));
         } else if self.languages.of(&plain).is_none() && !is_header(&plain) {
             self.files.has_other_language |= has_extension(&OTHER_LANGUAGES);
-            self.files.has_typed_text |= has_extension(&TYPED_TEXT);
+            let stem = name.file_stem().unwrap_or_default();
+            self.files.has_unknown_file |=
+                !has_extension(&Vec::from_iter(NO_PROGRAMS.split_whitespace()))
+                    && !NO_PROGRAMS_BY_STEM.iter().any(|known| stem.eq_ignore_ascii_case(known));
             self.files.others.push(given_name);
         } else if path.metadata()?.len() > MAX_SOURCE_MIB << 20 {
             self.files.remarks.push(format!("{given_name} is larger than {MAX_SOURCE_MIB} MiB"));

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use knight_gen::support::files::{Links, walk};
+use anyhow::{Result, ensure};
+use knight_gen::support::files::{Links, metadata, walk};
 use knight_gen::support::terminal::shown;
 
 use crate::build::language::Languages;
@@ -22,7 +22,7 @@ pub struct Discovered {
 pub fn solutions(paths: &[PathBuf], task: &Task, languages: &Languages) -> Result<Discovered> {
     let (mut files, mut passed_over) = (Vec::new(), Vec::new());
     for path in paths {
-        let metadata = path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
+        let metadata = metadata(path)?;
         if metadata.is_dir() {
             let listing = walk(path, Links::Inside, &BUILD_FOLDERS)?;
             let (sources, others): (Vec<_>, Vec<_>) =
@@ -46,6 +46,7 @@ pub fn solutions(paths: &[PathBuf], task: &Task, languages: &Languages) -> Resul
                 languages
                     .0
                     .values()
+                    .filter(|language| language.contest_form_of.is_none())
                     .filter_map(|language| language.extensions.first().cloned())
                     .collect::<Vec<_>>()
             };

@@ -1,36 +1,35 @@
 //! `judge grade`.
 
-use std::io::Cursor;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::slice::from_ref;
 
-use knight_gen::support::files::{is_archive, read, unpack_whole, write_zip};
+use knight_gen::support::files::{is_archive, metadata, unpack_whole};
 use knight_gen::support::terminal::{printable, shown, spelled};
 
 use super::args::GradeArgs;
+use super::grade_files::ClassFiles;
 use super::grade_student::{Keys, StudentGrader};
 use super::session::Session;
-use crate::class::{Download, Mark, Marker, OutFolder, Roster, Student, students};
+use crate::class::{Download, Marker, OutFolder, Roster, students};
 use crate::error::{Error, Result, refuse};
-use crate::report::{self, ClassResults, LastMark, Report, Results, Work};
+use crate::report::{ClassResults, LastMark, Report, Results, Work};
+use crate::run::quoted_start;
 use crate::task::TestSet;
 
-const MARKS: &str = "marks.csv";
-const ROSTER: &str = "roster.csv";
-const PAGE: &str = "report.html";
-const FEEDBACK_ZIP: &str = "feedback.zip";
 /// The key of the last marks that were written.
 const LAST_MARKS: &str = "marks";
 /// The key of a number that all kept results depend on.
 const SERIES: &str = "series";
-const MAX_PAGE_MIB: u64 = 64;
+/// The key of the problem's place, with the digests of its tests.
+const PROBLEM: &str = "problem";
 
 pub fn run(args: &GradeArgs) -> Result<Report> {
     let roster = args.roster.as_deref().map(Roster::read).transpose().map_err(Error::bad_call)?;
     let problem = own_name(&args.problem);
     let column = roster.as_ref().map(|it| it.marks_column(args.column.as_deref(), &problem));
     let column = column.transpose().map_err(Error::bad_call)?.flatten();
-    if !args.hand_ins.is_dir() && !is_archive(&args.hand_ins) {
+    if !metadata(&args.hand_ins).map_err(Error::bad_call)?.is_dir() && !is_archive(&args.hand_ins) {
         refuse!("{} is neither a folder nor a zip of hand-ins", shown(&args.hand_ins));
     }
     let choices = args.check.choices(&args.judging, Some(&args.generator));
@@ -53,19 +52,20 @@ pub fn run(args: &GradeArgs) -> Result<Report> {
         );
     }
     let out = OutFolder::open(&args.out).map_err(Error::bad_call)?;
-    let series = match out.recall(SERIES).filter(|_| !args.fresh) {
-        Some(series) => series,
-        None => {
-            let series: u64 = rand::random();
-            out.keep(SERIES, &series)?;
-            series
-        }
-    };
+    let series = series(&out, args.fresh)?;
     let marker = Marker::new(&evaluator, &tests, scoring, args.all, session.shrinks(), series);
     let options = format!(
         "{:?}",
         (series, args.all, session.shrinks(), session.is_contained(), &task.generator_arguments)
     );
+    let keys = Keys::new(&evaluator, &tests, &options)?;
+    check_same_problem(&out, args, &tests)?;
+    // The user's own programs must work, even if no student needs them yet.
+    let checked = keys.of_all();
+    if task.case_generator.is_some() && out.recall::<()>(&checked).is_none() {
+        marker.new_inputs()?;
+        out.keep(&checked, &())?;
+    }
     let grader = StudentGrader {
         session: &session,
         evaluator: &evaluator,
@@ -73,7 +73,7 @@ pub fn run(args: &GradeArgs) -> Result<Report> {
         tests: &tests,
         out: &out,
         problem: &problem,
-        keys: Keys::new(&evaluator, &tests, &options)?,
+        keys,
     };
     let bar = session.progress(Some(students.len()), "students");
     bar.tick();
@@ -90,29 +90,16 @@ pub fn run(args: &GradeArgs) -> Result<Report> {
     let last: Option<Vec<LastMark>> = out.recall(LAST_MARKS);
     let mut class = ClassResults::new(entries, &problem, best, roster.is_some(), last.as_deref());
     let mut heading = session.heading(&evaluator);
-    heading
-        .notes
-        .extend(marker.search_error().map(|error| format!("students get no new inputs: {error}")));
-    write_feedback(&out, &class, &students, &tests)?;
-    class.files = vec![(out.path(MARKS), "the marks".to_owned())];
+    heading.notes.extend(
+        marker
+            .search_error()
+            .map(|error| format!("students get no new inputs{}", quoted_start(&error.to_string()))),
+    );
+    let files = ClassFiles { out, students: &students };
     if let Some(roster) = &roster {
-        let mark = |(student, score): (&Student, Option<f64>)| {
-            score.map(|it| {
-                if student.hand_in.is_some() { Mark::Earned(it) } else { Mark::NothingHandedIn }
-            })
-        };
-        let marks: Vec<_> = students.iter().zip(class.scores()).map(mark).collect();
-        let (rows, title) = roster.with_marks(column, &problem, &marks, best);
-        out.write(ROSTER, &report::sheet(&rows, roster.delimiter)?)?;
-        class.files.push((
-            out.path(ROSTER),
-            format!("the roster to import, with marks under \"{}\"", printable(&title)),
-        ));
+        heading.notes.extend(files.write_roster(roster, column, &problem, &mut class)?);
     }
-    class.files.extend([
-        (out.path(FEEDBACK_ZIP), "a page for each student, also in feedback/".to_owned()),
-        (out.path(PAGE), "your own page, which shows secret tests".to_owned()),
-    ]);
+    files.write_feedback(&mut class, &tests)?;
     let marks = class.last_marks();
     let work = Work::Grade { class };
     let mut report = Report::from(Results {
@@ -122,20 +109,42 @@ pub fn run(args: &GradeArgs) -> Result<Report> {
         passed_over: &passed_over,
         solutions: Vec::new(),
     });
-    out.write(MARKS, &report::csv(&report)?)?;
-    out.write(PAGE, &report::html(&report)?)?;
+    files.write_report(&mut report)?;
     if last.as_ref() != Some(&marks) {
-        out.keep(LAST_MARKS, &marks)?;
+        files.out.keep(LAST_MARKS, &marks)?;
     }
-    let old_roster = Some(out.path(ROSTER)).filter(|path| roster.is_none() && path.exists());
-    for (edited, newer) in out.finish()? {
-        report.note_kept_file(&edited, &newer);
-    }
-    if let Some(path) = old_roster.filter(|path| !path.exists()) {
-        let path = spelled(&path);
-        report.note(format!("{path} had earlier marks and is removed; --roster writes it again"));
-    }
+    files.finish(&mut report)?;
     Ok(report)
+}
+
+fn series(out: &OutFolder, is_new: bool) -> Result<u64> {
+    if let Some(series) = out.recall(SERIES).filter(|_| !is_new) {
+        return Ok(series);
+    }
+    let series = rand::random();
+    out.keep(SERIES, &series)?;
+    Ok(series)
+}
+
+/// Using last week's folder again is an easy slip. A problem that has moved still has some of its tests.
+fn check_same_problem(out: &OutFolder, args: &GradeArgs, tests: &TestSet) -> Result<()> {
+    let place = spelled(&args.problem.canonicalize().unwrap_or(args.problem.clone()));
+    let digests = tests.tests.iter().map(|test| test.digest().map(String::from));
+    let own = (place, digests.collect::<anyhow::Result<BTreeSet<_>>>()?);
+    // A package and its `data` are one problem.
+    let is_here =
+        |other: &str| Path::new(other).starts_with(&own.0) || Path::new(&own.0).starts_with(other);
+    match out.recall::<(String, BTreeSet<String>)>(PROBLEM) {
+        Some(earlier) if earlier == own => Ok(()),
+        Some((other, its)) if !args.fresh && !is_here(&other) && its.is_disjoint(&own.1) => {
+            refuse!(
+                "{} holds the marks of another problem, {}: name a new folder, or replace them with --fresh",
+                shown(&args.out),
+                printable(&other)
+            )
+        }
+        _ => Ok(out.keep(PROBLEM, &own)?),
+    }
 }
 
 /// Without its folders, which are the teacher's business.
@@ -166,25 +175,4 @@ fn download(args: &GradeArgs, session: &Session, programs: &[PathBuf]) -> Result
         refuse!("found no hand-ins in {}", shown(&args.hand_ins));
     }
     Ok(download)
-}
-
-/// The zip holds the pages as they are on disk, with the teacher's edits.
-fn write_feedback(
-    out: &OutFolder,
-    class: &ClassResults,
-    students: &[Student],
-    tests: &TestSet,
-) -> Result<()> {
-    let names: Vec<_> =
-        students.iter().map(|student| format!("{}/feedback.html", student.folder)).collect();
-    let test_names: Vec<_> = tests.tests.iter().map(|test| test.name.clone()).collect();
-    for (number, name) in names.iter().enumerate() {
-        out.write(&format!("feedback/{name}"), &report::feedback(class, number, &test_names)?)?;
-    }
-    let pages = names.into_iter().map(|name| {
-        Ok((name.clone(), read(&out.path(&format!("feedback/{name}")), MAX_PAGE_MIB)?))
-    });
-    let mut zip = Cursor::new(Vec::new());
-    write_zip(&mut zip, pages)?;
-    Ok(out.write(FEEDBACK_ZIP, zip.get_ref())?)
 }

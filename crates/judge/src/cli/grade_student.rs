@@ -76,6 +76,10 @@ impl Keys {
             tests: cache::key(digests.iter().chain([&scoring]).map(String::as_bytes)),
         })
     }
+
+    pub fn of_all(&self) -> String {
+        cache::key([&self.judging, &self.tests].map(String::as_bytes))
+    }
 }
 
 impl StudentGrader<'_, '_> {
@@ -103,7 +107,7 @@ impl StudentGrader<'_, '_> {
         let builder = &self.session.builder;
         let files = OwnFiles::of(hand_in, &builder.languages, &builder.cache)?;
         let Some(program) = choose(&files, self.problem, &builder.languages) else {
-            match files.needs_teacher || files.has_other_language || files.has_typed_text {
+            match files.needs_teacher || files.has_unknown_file {
                 true => entry.reason = Some(why_no_program(&files)),
                 false => entry.give_nothing(why_no_program(&files)),
             }

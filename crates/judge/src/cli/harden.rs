@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use knight_gen::support::files::metadata;
 use knight_gen::support::terminal::shown;
 
 use super::args::HardenArgs;
@@ -15,11 +16,11 @@ use crate::search::{Cases, fewest_tests};
 use crate::task::{Task, Test};
 
 pub fn run(args: &HardenArgs) -> Result<Report> {
-    check_folder(args.save.as_deref())?;
     let choices = args.check.choices(&args.judging, Some(&args.search.generator));
     let secrets = [&args.solutions, args.tests.as_slice()];
     let (session, task) = Session::on_problem(&args.problem, &choices, &args.judging, &secrets)?;
     let folder = folder_to_add_to(args, &task)?;
+    check_folder(Some(folder))?;
     let mut evaluator = session.evaluator(&task)?;
     let Discovered { sources, passed_over } = session.solutions(&task, &args.solutions)?;
     let tests = session.tests(&evaluator, args.tests.as_deref())?;
@@ -63,14 +64,11 @@ pub fn run(args: &HardenArgs) -> Result<Report> {
 fn folder_to_add_to<'a>(args: &'a HardenArgs, task: &Task) -> Result<&'a Path> {
     match (&args.save, &args.tests) {
         (Some(folder), _) => Ok(folder),
-        (None, Some(tests)) if tests.is_dir() => Ok(tests),
-        (None, Some(tests)) => {
-            refuse!("--tests needs an existing folder, and {} is not one", shown(tests))
-        }
+        (None, Some(tests)) if metadata(tests).map_err(Error::bad_call)?.is_dir() => Ok(tests),
         (None, None) if task.is_plain_folder() && args.problem.is_dir() => Ok(&args.problem),
-        (None, None) => refuse!(
+        (None, tests) => refuse!(
             "{} is no plain folder of tests: name one for the new tests with --save DIR",
-            shown(&args.problem)
+            shown(tests.as_ref().unwrap_or(&args.problem))
         ),
     }
 }

@@ -4,6 +4,7 @@ mod args;
 mod discover;
 mod doctor;
 mod grade;
+mod grade_files;
 mod grade_student;
 mod harden;
 mod mutate;

@@ -11,12 +11,16 @@ use knight_gen::support::terminal::shown;
 use crate::error::refuse;
 use crate::evaluate::Evaluation;
 use crate::report::{Addition, Saved};
-use crate::task::Test;
+use crate::task::{Test, place_for_new_tests};
 
 /// Refuses a `--save` that cannot work, before any run is lost to it.
 pub fn check_folder(folder: Option<&Path>) -> crate::error::Result<()> {
-    if let Some(file) = folder.filter(|it| it.exists() && !it.is_dir()) {
-        refuse!("--save needs a folder, and {} is not one", shown(file));
+    let Some(folder) = folder else { return Ok(()) };
+    if folder.exists() && !folder.is_dir() {
+        refuse!("--save needs a folder, and {} is not one", shown(folder));
+    }
+    if let Some(better) = place_for_new_tests(folder) {
+        refuse!("a package does not run tests that lie in {}: {better}", shown(folder));
     }
     Ok(())
 }

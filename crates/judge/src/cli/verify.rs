@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use knight_gen::support::files::is_archive;
+use knight_gen::support::files::{is_archive, metadata};
 use knight_gen::support::terminal::{shown, spelled};
 
 use super::args::VerifyArgs;
@@ -17,11 +17,10 @@ const MAX_NESTING: usize = 2;
 
 pub fn run(args: &VerifyArgs) -> Result<Report> {
     let paths: Vec<_> = args.packages.iter().map(|path| spelled_as_folder(path)).collect();
-    if let Some(path) = paths.iter().find(|path| !path.is_dir() && !is_archive(path)) {
-        refuse!(
-            "{} is not a folder; verify takes the folder or the zip of a problem package",
-            shown(path)
-        );
+    for path in &paths {
+        if !metadata(path).map_err(Error::bad_call)?.is_dir() && !is_archive(path) {
+            refuse!("{} is neither a folder nor a zip of a problem package", shown(path));
+        }
     }
     let session = Session::open(&args.judging, &[&paths])?;
     let mut packages = Vec::new();

@@ -77,7 +77,10 @@ impl<'a> CheckerFiles<'a> {
     pub fn verdict(&self, checker: &Helper, run: &Execution) -> Result<Check> {
         let (name, advice) = match self.style {
             Style::Icpc => ("output validator", "; it must end with 42 or 43"),
-            Style::Testlib => ("program", ""),
+            Style::Testlib => (
+                if self.is_conversation { "interactor" } else { "checker" },
+                "; as in testlib, it must end with 0 to accept, and with 1 or 2 to reject",
+            ),
         };
         let check = match self.style {
             Style::Icpc => self.icpc_verdict(checker, run),

@@ -1,6 +1,9 @@
 //! A user's generator, with its random draws in the judge's hands where that is possible.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use knight_core::Mode;
@@ -29,6 +32,11 @@ pub struct Generator<'a> {
     task: &'a Task,
     program: Helper<'a>,
     draws: Option<DrawControl>,
+    /// The first input that it printed, with the seed.
+    first: OnceLock<(u64, Vec<u8>)>,
+    /// Whether another seed gave the same, and whether one gave something else.
+    has_repeated: AtomicBool,
+    has_varied: AtomicBool,
 }
 
 #[derive(Clone, Copy)]
@@ -71,7 +79,8 @@ impl<'a> Generator<'a> {
     pub fn build(evaluator: &'a Evaluator, tree: &SourceTree) -> Result<Self> {
         let build = |profile| {
             let program = Helper::build_in(evaluator.builder, tree, profile)?;
-            Ok(Self { task: evaluator.task, program, draws: None })
+            let (draws, first, has_repeated, has_varied) = Default::default();
+            Ok(Self { task: evaluator.task, program, draws, first, has_repeated, has_varied })
         };
         if tree
             .language(&evaluator.builder.languages)
@@ -135,7 +144,18 @@ impl<'a> Generator<'a> {
         if run.facts.end != End::Exited(0) {
             return Err(failed(self.program.ending(&run)));
         }
-        self.canonical(run.output).map_err(|error| failed(error.to_string()))
+        let input = self.canonical(run.output).map_err(|error| failed(error.to_string()))?;
+        let (first_seed, first) = self.first.get_or_init(|| (seed, input.clone()));
+        if seed != *first_seed {
+            if input == *first { &self.has_repeated } else { &self.has_varied }
+                .store(true, Relaxed);
+        }
+        Ok(input)
+    }
+
+    /// Whether all seeds so far gave one input.
+    pub fn is_constant(&self) -> bool {
+        self.has_repeated.load(Relaxed) && !self.has_varied.load(Relaxed)
     }
 
     /// What it prints for `seed` if each site's draws start as in `plan`. `None` if it fails.

@@ -45,7 +45,7 @@ pub struct Report {
     #[serde(flatten)]
     pub(super) mutation: Option<MutationResults>,
     #[serde(flatten)]
-    pub(super) class: Option<ClassResults>,
+    pub class: Option<ClassResults>,
     /// Where several were verified. The lists above then hold the entries of all.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) problems: Vec<ProblemEntry>,

@@ -27,6 +27,9 @@ impl StressSearch<'_> {
         let lacks_draws = self.evaluator.task.own_steps.is_none()
             && self.cases.generator().is_some_and(|it| !it.has_draws());
         let note = match self.shrinks && lacks_draws {
+            _ if self.cases.generator().is_some_and(|it| it.is_constant()) => {
+                "the generator printed the same input for every seed, so only that one was tried"
+            }
             true => {
                 "the generator's random draws cannot be replayed, so more seeds are tried for a shorter failure"
             }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use knight_gen::package::StatedLimits;
+use knight_gen::support::files::metadata;
 use knight_gen::support::terminal::shown;
 
 use super::test_set::OwnTests;
@@ -69,7 +70,7 @@ impl Task {
 
     fn chosen_program(&mut self, path: &Option<PathBuf>) -> Result<Option<SourceTree>> {
         let Some(path) = path else { return Ok(None) };
-        ensure!(path.is_file(), "{} is not a file", shown(path));
+        ensure!(metadata(path)?.is_file(), "{} is not a file", shown(path));
         self.chosen_programs.push(path.canonicalize()?);
         Ok(Some(SourceTree::chosen(path)?))
     }

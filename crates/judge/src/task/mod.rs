@@ -242,5 +242,15 @@ impl Task {
     }
 }
 
+/// In words, where a new test must go instead, if `folder` is a package or its `data`.
+pub fn place_for_new_tests(folder: &Path) -> Option<String> {
+    if polygon::is_package(folder) {
+        return Some("name another folder, and add them in Polygon".to_owned());
+    }
+    let data = if folder.ends_with("data") { folder.to_owned() } else { folder.join("data") };
+    let has_groups = ["secret", "sample"].iter().any(|group| data.join(group).is_dir());
+    has_groups.then(|| format!("name {}, or a group there", shown(&data.join("secret"))))
+}
+
 #[cfg(test)]
 mod tests;

@@ -38,7 +38,7 @@ fn a_contest_ends_with_a_table_of_its_problems() {
     );
     dir.write("c/problems/b/data/secret/1.ans", "2\n");
     dir.judge("verify c/problems/b c/problems/a").expect(0, "2 problems: 2 ok");
-    dir.judge("verify c/problems/a nowhere").expect(2, "nowhere is not a folder");
+    dir.judge("verify c/problems/a nowhere").expect(2, "cannot read nowhere");
 }
 
 #[test]

@@ -187,6 +187,30 @@ fn a_roster_with_outdated_marks_goes_with_a_note() {
 }
 
 #[test]
+fn the_marks_of_another_problem_are_replaced_only_on_request() {
+    need!("c");
+    let dir = doubling();
+    dir.write("in/ann.c", passing(10)).judge("grade p in --out out").expect(0, "median 100");
+    dir.judge("grade one in --out out").expect(2, "holds the marks of another problem");
+    assert_eq!(summary(&dir, &["score"]), ["100"]);
+    std::fs::rename(dir.path("p"), dir.path("moved")).unwrap();
+    dir.write("moved/1.ans", "0").judge("grade moved in --out out").expect(0, "from 100 to 90");
+    dir.judge("grade one in --out out --fresh").expect(0, "from 90 to 0");
+    dir.write("one/1.ans", "2").judge("grade one in --out out").expect(0, "from 0 to 100");
+}
+
+#[test]
+fn a_mark_of_the_roster_gives_way_only_to_a_program_and_with_a_note() {
+    need!("c");
+    let dir = doubling();
+    dir.write("in/ann.c", passing(10)).write("in/bo.c", passing(7)).write("in/cy.pdf", "");
+    dir.write("list.csv", "name,week 1\nann,100\nbo,90\ncy,80\n");
+    dir.judge("grade p in --out out --roster list.csv --column 'week 1'")
+        .expect(0, "replaces marks that the roster had: bo from 90 to 70.00\n");
+    assert!(dir.read("out/roster.csv").ends_with("bo,70.00\r\ncy,80\r\n"));
+}
+
+#[test]
 fn a_program_that_times_out_on_the_smallest_tests_is_spared_the_rest() {
     need!("c");
     let dir = doubling();

@@ -102,7 +102,7 @@ fn a_reference_answers_bare_inputs_and_a_failure_can_be_saved() {
 fn a_chosen_program_that_does_not_build_is_a_wrong_call() {
     need!("python");
     let dir = doubling();
-    dir.write("broken.py", "print(");
+    dir.write("broken.py", "print(").write("class/ann.py", "print(4)");
     for options in [
         "--checker broken.py --generator make.py --reference right.py",
         "--interactor broken.py --generator make.py",
@@ -110,6 +110,8 @@ fn a_chosen_program_that_does_not_build_is_a_wrong_call() {
         "--generator make.py --reference broken.py",
     ] {
         dir.judge(&format!("stress p right.py {options}")).expect(2, "cannot build broken.py");
+        dir.judge(&format!("grade p class --out marks {options}"))
+            .expect(2, "cannot build broken.py");
     }
 }
 
@@ -123,8 +125,7 @@ fn nothing_is_saved_or_judged_by_a_reference_that_contradicts_a_test() {
     dir.judge(&format!("stress p right.py {programs}")).expect(1, contradicts);
     dir.judge(&format!("stress p right.py {programs} --save p")).expect(2, contradicts);
     dir.judge(&format!("harden p right.py {programs}")).expect(2, contradicts);
-    dir.judge(&format!("grade p class --out marks {programs}")).expect(0, contradicts);
-    assert!(!dir.read("marks/feedback/ann/feedback.html").contains("Input"));
+    dir.judge(&format!("grade p class --out marks {programs}")).expect(2, contradicts);
     dir.write("p/2.in", "10\n").judge("test p right.py --reference off.py").expect(2, contradicts);
     assert_eq!(dir.path("p").read_dir().unwrap().count(), 3);
 }
@@ -136,9 +137,38 @@ fn harden_takes_the_problems_own_tests_and_adds_only_to_a_plain_folder_unasked()
     let search = "wrong.py --generator make.py --reference right.py --seed 8 --cases 4";
     dir.write_test("q/data/secret/1", "1\n", "2\n");
     dir.judge(&format!("harden q {search}")).expect(2, "with --save DIR");
+    for place in ["--save q", "--tests q", "--save q/data"] {
+        dir.judge(&format!("harden q {search} {place}")).expect(2, "name q/data/secret");
+    }
     dir.judge(&format!("harden q {search} --save new")).expect(0, "new/harden-001.in");
     dir.judge(&format!("harden p {search}")).expect(0, "p/harden-001.in");
     dir.judge(&format!("harden p {search}")).expect(0, "Already rejected");
+}
+
+#[test]
+fn a_missing_path_gets_the_same_words_everywhere() {
+    let dir = doubling();
+    for line in [
+        "test p nowhere",
+        "test p right.py --tests nowhere",
+        "test p right.py --checker nowhere",
+        "stress p right.py --generator nowhere",
+        "harden p right.py --tests nowhere",
+        "grade p nowhere --out marks",
+        "verify nowhere",
+        "run nowhere",
+    ] {
+        dir.judge(line).expect(2, "cannot read nowhere");
+    }
+}
+
+#[test]
+fn a_generator_that_ignores_its_seed_is_named() {
+    need!("python");
+    let dir = doubling();
+    let search = "stress p right.py --reference right.py --cases 5 --generator";
+    dir.write("same.py", "print(1)").judge(&format!("{search} same.py")).expect(0, "same input");
+    assert!(!dir.judge(&format!("{search} make.py")).expect(0, "AC").out.contains("same input"));
 }
 
 #[test]

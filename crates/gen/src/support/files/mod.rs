@@ -32,6 +32,11 @@ pub fn is_out_of_handles(error: &std::io::Error) -> bool {
     cfg!(unix) && error.raw_os_error() == Some(EMFILE)
 }
 
+/// Of a file or folder that the user has named.
+pub fn metadata(path: &Path) -> Result<Metadata> {
+    path.metadata().with_context(|| format!("cannot read {}", shown(path)))
+}
+
 /// A regular file of at most `limit_mib`.
 pub fn open(path: &Path, limit_mib: u64) -> Result<(File, Metadata)> {
     let open = || {

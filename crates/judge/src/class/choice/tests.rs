@@ -170,6 +170,15 @@ fn the_last_version_of_a_file_counts_under_its_plain_name() {
 }
 
 #[test]
+fn a_higher_version_in_the_name_goes_before_more_code() {
+    let longer = "int unused; int main() {}";
+    assert!(
+        chosen(&[("a_v9.c", longer), ("a_V10.c", MAIN), ("a.c", longer)]).starts_with("a_V10.c")
+    );
+    assert!(chosen(&[("div1.c", longer), ("div2.c", MAIN)]).starts_with("div1.c"));
+}
+
+#[test]
 fn leftovers_and_other_files_are_no_program() {
     let names =
         ["a.c~", "a.c.bak", "tempCodeRunnerFile.c", "CMakeFiles/id.c", ".idea/a.c", "a.h", "a.txt"];

@@ -65,12 +65,12 @@ fn of_two_equal_versions_the_later_name_counts() {
 fn other_files_are_told_from_leftovers_and_from_possible_programs() {
     let kinds = |names: &[&str]| {
         let files = read_all(&Vec::from_iter(names.iter().map(|name| name.to_string())), b"");
-        (files.others.len(), files.has_other_language, files.has_typed_text, files.needs_teacher)
+        (files.others.len(), files.has_other_language, files.has_unknown_file, files.needs_teacher)
     };
     assert_eq!(kinds(&["a.o", "a.c~", "tempCodeRunnerFile.c"]), (0, false, false, false));
-    assert_eq!(kinds(&["a.pdf"]), (1, false, false, false));
-    assert_eq!(kinds(&["a.rb", "b.hs", "z.pdf"]), (3, true, false, false));
-    assert_eq!(kinds(&["a.txt", "b.html", "z.pdf"]), (3, false, true, false));
+    assert_eq!(kinds(&["a.pdf", "README.txt", "Makefile"]), (3, false, false, false));
+    assert_eq!(kinds(&["a.rb", "b.hs", "z.pdf"]), (3, true, true, false));
+    assert_eq!(kinds(&["main", "main_py", "z.pdf"]), (3, false, true, false));
     assert_eq!(kinds(&["a.rar"]), (0, false, false, true));
     assert_eq!(kinds(&["broken.zip"]), (0, false, false, true));
 }

@@ -13,7 +13,15 @@ const EXCUSED: &str = "EX";
 pub enum Mark {
     Earned(f64),
     /// It gives way to whatever the teacher has put there.
-    NothingHandedIn,
+    NoProgram,
+}
+
+pub struct Filled {
+    pub rows: Vec<Vec<String>>,
+    /// Of the column with the marks.
+    pub title: String,
+    /// In words, each mark that the roster had and that is now another.
+    pub replaced: Vec<String>,
 }
 
 impl Roster {
@@ -67,16 +75,16 @@ impl Roster {
             .with_context(|| format!("the roster has no column \"{}\"", printable(wanted)))
     }
 
-    /// Its rows with each member's mark, if there is one, in `column` or a new one called `problem`,
-    /// and that column's title. Scores out of `best` are scaled to the points that it gives.
+    /// With each member's mark, if there is one, in `column` or a new one called `problem`.
+    /// Scores out of `best` are scaled to the points that it gives.
     pub fn with_marks(
         &self,
         column: Option<usize>,
         problem: &str,
         marks: &[Option<Mark>],
         best: Option<f64>,
-    ) -> (Vec<Vec<String>>, String) {
-        let mut rows = self.rows.clone();
+    ) -> Filled {
+        let (mut rows, mut replaced) = (self.rows.clone(), Vec::new());
         let points_row = rows.iter().position(|row| row[0].trim() == "Points Possible");
         let column = column.unwrap_or_else(|| {
             rows.iter_mut().for_each(|row| row.push(String::new()));
@@ -91,7 +99,7 @@ impl Roster {
             let present = rows[member.row][column].trim();
             let score = match mark {
                 Some(Mark::Earned(score)) if present != EXCUSED => *score,
-                Some(Mark::NothingHandedIn) if present.is_empty() => 0.0,
+                Some(Mark::NoProgram) if present.is_empty() => 0.0,
                 _ => continue,
             };
             let points = match self.system {
@@ -104,9 +112,14 @@ impl Roster {
             let mark = score * scale.map_or(1.0, |(points, best)| points / best);
             let point =
                 if points.is_some_and(|it| it.rfind(',') > it.rfind('.')) { "," } else { "." };
-            rows[member.row][column] = format!("{mark:.2}").replace('.', point);
+            let mark = format!("{mark:.2}").replace('.', point);
+            if !present.is_empty() && number(present) != number(&mark) {
+                let name = if member.name.is_empty() { &member.id } else { &member.name };
+                replaced.push(format!("{name} from {present} to {mark}"));
+            }
+            rows[member.row][column] = mark;
         }
         let title = rows[0][column].clone();
-        (rows, title)
+        Filled { rows, title, replaced }
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use knight_gen::support::files::read_text;
 use knight_gen::support::terminal::{printable, shown};
-pub use marks::Mark;
+pub use marks::{Filled, Mark};
 
 use super::naming::System;
 

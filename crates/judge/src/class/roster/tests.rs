@@ -8,10 +8,10 @@ fn filled(text: &str) -> (System, String, String) {
         .iter()
         .map(|it| format!("{}/{}/{}/{};", it.name, it.id, it.login, it.is_late));
     let column = roster.marks_column(None, "sums").unwrap();
-    let (rows, _) = roster.with_marks(
+    let Filled { rows, .. } = roster.with_marks(
         column,
         "sums",
-        &[Some(Mark::Earned(50.0)), Some(Mark::NothingHandedIn)],
+        &[Some(Mark::Earned(50.0)), Some(Mark::NoProgram)],
         Some(100.0),
     );
     (roster.system, members.collect(), rows.iter().map(|row| row.join("|") + "\n").collect())

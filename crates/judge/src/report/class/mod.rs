@@ -14,7 +14,7 @@ pub use moved::{LastMark, MovedMark};
 use serde::Serialize;
 
 use super::schema::GroupEntry;
-use crate::class::Student;
+use crate::class::{Mark, Student};
 use crate::error::{Error, Exit};
 use crate::verdict::Verdict;
 
@@ -23,7 +23,7 @@ const LOOSE_MATCH: &str = "matched to the roster by a part of its name";
 
 #[derive(Serialize)]
 pub struct ClassResults {
-    pub(in crate::report) best_score: Option<f64>,
+    pub best_score: Option<f64>,
     pub(in crate::report) students: Vec<StudentEntry>,
     pub(in crate::report) moved_marks: Vec<MovedMark>,
     /// The problem's name, as students may see it.
@@ -179,8 +179,16 @@ impl ClassResults {
         Self { best_score, students, moved_marks, title: printable(title), files: Vec::new() }
     }
 
-    pub fn scores(&self) -> impl Iterator<Item = Option<f64>> {
+    pub(in crate::report) fn scores(&self) -> impl Iterator<Item = Option<f64>> {
         self.students.iter().map(|student| student.score)
+    }
+
+    pub fn roster_marks(&self) -> Vec<Option<Mark>> {
+        let mark = |it: &StudentEntry| match it.verdict {
+            Some(_) => it.score.map(Mark::Earned),
+            None => it.score.map(|_| Mark::NoProgram),
+        };
+        self.students.iter().map(mark).collect()
     }
 
     pub fn last_marks(&self) -> Vec<LastMark> {
