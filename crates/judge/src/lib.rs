@@ -19,4 +19,5 @@ pub mod sandbox;
 mod search;
 mod shrink;
 mod task;
+mod typed_toml;
 mod verdict;

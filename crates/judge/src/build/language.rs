@@ -14,6 +14,7 @@ use super::debug::DebugForm;
 use super::draws::DrawHooks;
 use super::staged::Staged;
 use super::warm::WarmForm;
+use crate::typed_toml;
 
 pub const EXECUTABLE: &str = "executable";
 pub const SCRIPTS: &str = "scripts";
@@ -195,7 +196,7 @@ fn usual_form<'a>(rows: &'a BTreeMap<String, Table>, row: &Table) -> Option<&'a 
 
 fn apply(rows: &mut BTreeMap<String, Table>, settings: &str) -> Result<()> {
     // Read as languages first, for errors that point into the user's file.
-    let typed: BTreeMap<String, Language> = toml::from_str(settings)?;
+    let typed: BTreeMap<String, Language> = typed_toml::parse(settings)?;
     for (key, mut changes) in toml::from_str::<BTreeMap<String, Table>>(settings)? {
         migrate(&mut changes);
         let is_taken =

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::limits::{MAX_MEMORY_MIB, MAX_OUTPUT_MIB};
 use super::{Choices, check_inside};
 use crate::build::is_header;
+use crate::typed_toml;
 
 /// Each key may also be spelt as its option is.
 #[derive(Default, Serialize, Deserialize)]
@@ -53,7 +54,7 @@ impl SettingsFile {
         }
         // An error quotes the line at fault, so no link may lead to a private file.
         check_inside(&path, folder)?;
-        Ok(Some(toml::from_str(&read_text(&path, 1)?).with_context(|| shown(&path))?))
+        Ok(Some(typed_toml::parse(&read_text(&path, 1)?).with_context(|| shown(&path))?))
     }
 
     pub(super) fn choices(&self, folder: &Path) -> Result<Choices> {

@@ -8,16 +8,20 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::GBK;
 use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::walk::{MAX_ENTRIES, is_hidden};
+use super::walk::is_hidden;
 use crate::support::terminal::{UNPACKED, printable, shown, spelled};
 
 /// The most that an archive may unpack to, in MiB.
 const MAX_UNPACKED_MIB: u64 = 4096;
+const MAX_ENTRIES: usize = 250_000;
 const UTF8_FLAG: u16 = 1 << 11;
 const MAX_NAME_BYTES: usize = 255;
 const MAX_LINK_BYTES: u64 = 4096;
+/// Windows uses the last for large files. Others let an entry ask for any amount of memory.
+const METHODS: [CompressionMethod; 3] =
+    [CompressionMethod::STORE, CompressionMethod::DEFLATE, CompressionMethod::DEFLATE64];
 
 /// Whether `path` is a file that is named as a zip or a Kattis package.
 pub fn is_archive(path: &Path) -> bool {
@@ -49,7 +53,8 @@ pub fn unpack(archive: &Path, scratch: &Path) -> Result<PathBuf> {
 
 /// Writes the entries of `archive` under `root`, unless they take more than `limit_mib`.
 pub fn extract(archive: &Path, root: &Path, limit_mib: u64) -> Result<()> {
-    let mut zip = ZipArchive::new(BufReader::new(File::open(archive)?))?;
+    let mut zip = ZipArchive::new(BufReader::new(File::open(archive)?))
+        .context("it is no zip, or only a part of one")?;
     let paths = checked_paths(&mut zip, limit_mib)?;
     fs::create_dir_all(root)?;
     let mut links = Vec::new();
@@ -108,6 +113,10 @@ fn checked_paths(zip: &mut ZipArchive<BufReader<File>>, limit_mib: u64) -> Resul
             );
         };
         ensure!(!entry.encrypted(), "it needs a password");
+        ensure!(
+            METHODS.contains(&entry.compression()),
+            "it is compressed in an unusual way: zip it again with Deflate"
+        );
         bytes = bytes.saturating_add(entry.size());
         ensure!(bytes <= limit_mib << 20, "it unpacks to more than the limit of {limit_mib} MiB");
         paths.push(path.iter().map(shortened).collect());
@@ -211,7 +220,7 @@ mod tests {
     fn a_folder_or_its_contents_give_the_same_files() {
         let ways: [&[&str]; 4] = [
             &["data/1.in"],
-            &["p/data/1.in", "__MACOSX/p/._data", ".DS_Store"],
+            &["p/data/1.in", "__MACOSX/p/._data", ".DS_Store", "desktop.ini"],
             &["p\\data\\1.in", "p\\problem.yaml"],
             &["data/1.in -> ../common/1", "common/1"],
         ];
@@ -256,6 +265,17 @@ mod tests {
             ["a", "b"].iter().all(|link| root.join(link).is_symlink() && !root.join(link).exists())
         );
         assert_eq!(fs::read_dir(outside.path()).unwrap().count(), 0);
+    }
+
+    #[test]
+    fn what_cannot_be_unpacked_is_refused_with_its_cause() {
+        let error = |bytes: &[u8]| format!("{:#}", unpacked(bytes).1.unwrap_err());
+        let mut bytes = zipped(&["1.in"]);
+        assert!(error(&bytes[..bytes.len() / 2]).contains("only a part of one"));
+        let header = bytes.windows(4).position(|mark| mark == b"PK\x01\x02").unwrap();
+        // LZMA.
+        bytes[header + 10] = 14;
+        assert!(error(&bytes).contains("zip it again"));
     }
 
     #[test]

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use crate::support::terminal::shown;
 
 const MAX_DEPTH: usize = 32;
-pub(super) const MAX_ENTRIES: usize = 3 * super::MAX_TESTS;
+const MAX_ENTRIES: usize = 3 * super::MAX_TESTS;
 
 /// Where links may lead.
 #[derive(Clone, Copy)]
@@ -88,8 +88,10 @@ pub fn walk(root: &Path, links: Links, skipped: &[&str]) -> Result<Listing> {
     Ok(listing)
 }
 
-/// Whether `path` is named as hidden, or is what macOS adds to a zip.
+/// Whether `path` is named as hidden, or is what macOS or Windows leaves in a folder.
 pub fn is_hidden(path: &Path) -> bool {
-    path.file_name()
-        .is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX")
+    path.file_name().is_some_and(|name| {
+        name.as_encoded_bytes().starts_with(b".")
+            || ["__MACOSX", "Thumbs.db", "desktop.ini"].iter().any(|known| name == *known)
+    })
 }
