@@ -14,6 +14,7 @@ use super::naming::System;
 const MOST_HEADING_LINES: usize = 10;
 const MAX_ROWS: usize = 10_000;
 const MAX_COLUMNS: usize = 1000;
+const MAX_NAME_CHARS: usize = 200;
 const MAX_MIB: u64 = 16;
 /// Titles of columns, in lower case.
 const NAMES: [&str; 6] = ["full name", "student", "name", "student name", "姓名", "全名"];
@@ -60,6 +61,8 @@ impl Roster {
         let start: String = text.lines().take(MOST_HEADING_LINES).collect();
         let delimiter =
             *b"\t;,".iter().max_by_key(|&&it| start.matches(it as char).count()).unwrap_or(&b',');
+        // A quote that stays open takes in all that follows, and so this last row too.
+        let text = format!("{text}\n\0");
         let mut reader = csv::ReaderBuilder::new();
         let reader = reader
             .has_headers(false)
@@ -67,6 +70,11 @@ impl Roster {
             .delimiter(delimiter)
             .from_reader(text.as_bytes());
         let mut rows: Vec<Vec<String>> = reader.into_deserialize().collect::<Result<_, _>>()?;
+        let last_row = rows.len();
+        ensure!(
+            rows.pop().is_some_and(|row| row == ["\0"]),
+            "a quote in row {last_row} is not closed"
+        );
         rows.retain(|row| row.iter().any(|cell| !cell.trim().is_empty()));
         // People put a heading above the titles.
         let is_title = |cell: &String| {
@@ -83,6 +91,16 @@ impl Roster {
         let mut roster = Self { system: System::Plain, members: Vec::new(), rows, delimiter };
         roster.system = roster.system();
         roster.members = roster.members()?;
+        let is_short = |it: &Member| {
+            [&it.name, &it.id, &it.login, &it.group]
+                .into_iter()
+                .chain(&it.all_ids)
+                .all(|cell| cell.chars().count() <= MAX_NAME_CHARS)
+        };
+        ensure!(
+            roster.members.iter().all(is_short),
+            "a name or id is longer than the limit of {MAX_NAME_CHARS} characters"
+        );
         Ok(roster)
     }
 

@@ -71,3 +71,11 @@ fn other_lists_need_a_column_of_names_or_ids() {
         assert!(Roster::parse(text).err().unwrap().to_string().contains(cause));
     }
 }
+
+#[test]
+fn a_stray_quote_does_not_swallow_students() {
+    let error = |text: &str| Roster::parse(text).err().unwrap().to_string();
+    assert_eq!(error("name,note\nAnn,\"ill\nBob,\n"), "a quote in row 2 is not closed");
+    assert!(error(&format!("name\n\"{}\"", "Ann\n".repeat(60))).contains("longer than the limit"));
+    assert_eq!(Roster::parse("name,note\nAnn,5\" disk\nBob,\"a\nb\"").unwrap().members.len(), 2);
+}
