@@ -6,10 +6,11 @@ mod judge;
 mod large;
 mod mutate;
 mod packages;
-mod scale;
+mod sets;
 mod setup;
 mod solve;
 mod solver;
+mod tenfold;
 mod warm;
 
 use std::process::Command;
@@ -35,8 +36,8 @@ const GROUPS: [(&str, Group); 15] = [
     ("runtimes", judge::runtimes),
     ("mutate", mutate::measure),
     ("class", class::measure),
-    ("grade", scale::grade),
-    ("scale", scale::measure),
+    ("sets", sets::measure),
+    ("tenfold", tenfold::measure),
 ];
 
 #[derive(clap::Args)]

@@ -182,12 +182,19 @@ impl Setup {
 
     /// The peak resident memory of a command line in KiB, from GNU time.
     pub fn peak_kib(&self, line: &str, input: Stdio) -> Result<f64> {
+        shell::run_to(self.under_time(line).stdin(input), &[0, 1])?;
+        self.last_peak_kib()
+    }
+
+    /// A command line that leaves its peak for [`Self::last_peak_kib`].
+    pub fn under_time(&self, line: &str) -> Command {
         let measured = self.command(line);
         let mut time = self.command("time --quiet --format %M --output peak");
-        shell::run_to(
-            time.arg(measured.get_program()).args(measured.get_args()).stdin(input),
-            &[0, 1],
-        )?;
+        time.arg(measured.get_program()).args(measured.get_args());
+        time
+    }
+
+    pub fn last_peak_kib(&self) -> Result<f64> {
         Ok(fs::read_to_string(self.path("peak"))?.trim().parse()?)
     }
 }
