@@ -219,6 +219,10 @@ fn apply(rows: &mut BTreeMap<String, Table>, settings: &str) -> Result<()> {
         if changes.contains_key("flags") || changes.contains_key("build") {
             row.retain(|key, _| !ADDED_TO_FLAGS.contains(&key));
         }
+        // In settings from 0.1.0 this is how static linking is turned off.
+        if changes.contains_key("optional_flags") {
+            row.remove("speed");
+        }
         if changes.contains_key("build") {
             row.remove("header");
             row.remove("warning_flags");

@@ -12,6 +12,8 @@ pub enum Surprise {
         got: Vec<Verdict>,
         scope: Option<String>,
     },
+    /// The tag in its source names others.
+    NotAsTagged(Verdict),
     Score {
         got: f64,
         wanted: (f64, f64),
@@ -70,7 +72,7 @@ pub fn surprise(
     let got = |verdict| Some(Surprise::Verdicts { got: vec![verdict], scope: None });
     match (&submission.overall, score) {
         (Some(Overall::Verdict(any)), _) if !any.contains(&VerdictClass::of(verdict)) => {
-            return got(verdict);
+            return Some(Surprise::NotAsTagged(verdict));
         }
         (Some(Overall::PartialScore), Some(score)) if score.is_best() => {
             return Some(Surprise::BestScore);

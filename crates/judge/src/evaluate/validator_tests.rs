@@ -46,7 +46,7 @@ impl Evaluator<'_> {
         }
         let is_icpc = self.validators.style == Style::Icpc;
         if is_icpc && let Some(fault) = self.input_fault(&test)? {
-            return Ok(Some(fault));
+            return Ok((!case.is_sample).then_some(fault));
         }
         let reason = match self.checker.check(&test, &bytes(file)?, None) {
             // Polygon has tests on which a checker must fail.

@@ -32,6 +32,7 @@ pub fn of_surprise(surprise: &Surprise, folder: &str) -> String {
                 if least == most { format!("{least}") } else { format!("{least} to {most}") };
             format!("the score {got}{}, and not {wanted}", on(group))
         }
+        Surprise::NotAsTagged(got) => format!("{got}, which its @EXPECTED_RESULTS@ does not name"),
         Surprise::BestScore => format!("the best score in {folder}"),
         Surprise::Message(text) => format!("the output validator never says {text:?}"),
         Surprise::Margin(factor) => {

@@ -10,7 +10,9 @@ use rand::rngs::Xoshiro256PlusPlus as Dice;
 use rand::{RngExt, SeedableRng};
 
 use super::search::Search;
-use super::sites::{PLANNED_DRAWS, Site, new_counts, new_values, sites_of, with_site};
+use super::sites::{
+    PLANNED_DRAWS, Site, new_counts, new_values, sites_of, with_site, without_repeats,
+};
 use super::size::{SizeBound, items};
 use crate::evaluate::{Generator, Recording};
 use crate::task::Draw;
@@ -30,6 +32,8 @@ struct Descent<'a, 'b> {
     sites: Vec<Site>,
     /// Keeps each round of new draws from repeating the last.
     round: u64,
+    /// A validator would object if need be, or the generator has made such values repeat itself.
+    may_repeat_wide_values: bool,
 }
 
 pub fn shrink(search: &mut Search, generator: &Generator, seed: u64) {
@@ -64,9 +68,10 @@ impl<'a, 'b> Descent<'a, 'b> {
             .filter(|it| !it.repeats_itself())?
             .draws;
         let best = Recording { input: search.test().input.clone(), draws };
-        let mut descent = Self { search, generator, seed, best, sites: Vec::new(), round: 0 };
-        descent.sites = sites_of(&descent.best, |plan| descent.replay(plan));
-        Some(descent)
+        let sites = sites_of(&best, |plan| replay(search, generator, seed, plan));
+        let may_repeat_wide_values =
+            search.has_validators() || without_repeats(best.draws.clone(), &sites) != best.draws;
+        Some(Self { search, generator, seed, best, sites, round: 0, may_repeat_wide_values })
     }
 
     /// Returns whether any draw is a count.
@@ -93,11 +98,6 @@ impl<'a, 'b> Descent<'a, 'b> {
         }
     }
 
-    fn replay(&self, plan: &[Draw]) -> Option<Recording> {
-        (!self.search.is_over())
-            .then(|| self.generator.replay(self.seed, plan, &|| self.search.is_over()))?
-    }
-
     /// Adopts the first of `plans` that gives a failing input which `is_smaller`.
     fn adopt_first(
         &mut self,
@@ -105,6 +105,10 @@ impl<'a, 'b> Descent<'a, 'b> {
         is_smaller: fn(&SizeBound, &[u8]) -> bool,
     ) -> bool {
         let (bound, generator, seed) = (SizeBound::of(&self.best.input), self.generator, self.seed);
+        let plans = plans.map(|plan| match self.may_repeat_wide_values {
+            true => plan,
+            false => without_repeats(plan, &self.sites),
+        });
         let found = self.search.adopt_first(plans, |plan, is_needless| {
             let recording = generator.replay(seed, plan, is_needless)?;
             is_smaller(&bound, &recording.input).then(|| (recording.input.clone(), recording))
@@ -137,8 +141,12 @@ impl<'a, 'b> Descent<'a, 'b> {
     fn drop_items(&mut self) -> bool {
         let draws = self.best.draws.clone();
         for place in self.counts() {
-            let Some(fewer) = self.replay(&with_value(&draws, place, draws[place].value - 1))
-            else {
+            let Some(fewer) = replay(
+                self.search,
+                self.generator,
+                self.seed,
+                &with_value(&draws, place, draws[place].value - 1),
+            ) else {
                 continue;
             };
             let loops = loops_of(&draws, place, &fewer.draws);
@@ -212,6 +220,10 @@ impl<'a, 'b> Descent<'a, 'b> {
             {}
         }
     }
+}
+
+fn replay(search: &Search, generator: &Generator, seed: u64, plan: &[Draw]) -> Option<Recording> {
+    (!search.is_over()).then(|| generator.replay(seed, plan, &|| search.is_over()))?
 }
 
 fn with_value(draws: &[Draw], place: usize, value: u64) -> Vec<Draw> {

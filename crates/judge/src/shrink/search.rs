@@ -102,6 +102,10 @@ impl<'a> Search<'a> {
         self.spent.lock().unwrap().get(&self.hasher.hash_one(input)) == Some(&true)
     }
 
+    pub fn has_validators(&self) -> bool {
+        self.shrinker.validators.are_all_here()
+    }
+
     pub fn is_large(&self) -> bool {
         self.test().input.len() > LARGE_BYTES
     }

@@ -76,16 +76,21 @@ fn is_wide(most: u64) -> bool {
     most >= WIDE && !is_raw
 }
 
-/// Moves each of `values` that is `used` to a free place nearby.
-fn make_distinct(values: &mut [u64], most: u64, used: &mut BTreeSet<u64>, dice: &mut Dice) {
-    for value in values {
+/// `plan` with each wide value that repeats moved to a free place nearby. A generator may count on
+/// such values being distinct, and without a validator nothing would say so.
+pub fn without_repeats(mut plan: Vec<Draw>, sites: &[Site]) -> Vec<Draw> {
+    let (dice, mut used) = (&mut Dice::seed_from_u64(0), BTreeSet::new());
+    let is_count = |id| sites.iter().any(|site| site.id == id && site.is_count);
+    let wide = plan.iter_mut().filter(|draw| is_wide(draw.most) && !is_count(draw.site));
+    for Draw { value, most, .. } in wide {
         let (own, mut reach) = (*value, 1);
         while !used.insert(*value) {
-            reach = most.min(2 * reach);
+            reach = (*most).min(2 * reach);
             *value =
-                dice.random_range(own.saturating_sub(reach)..=most.min(own.saturating_add(reach)));
+                dice.random_range(own.saturating_sub(reach)..=own.saturating_add(reach).min(*most));
         }
     }
+    plan
 }
 
 /// Makes the inputs that a generator can print but seldom does: tiny, full, extreme or repetitive.
@@ -98,8 +103,7 @@ pub struct SkewedDraws<'a> {
 }
 
 impl<'a> SkewedDraws<'a> {
-    /// Unless inputs `are_validated`, values from a wide range do not repeat: a generator may count
-    /// on that.
+    /// Unless inputs `are_validated`, they are [`without_repeats`].
     pub fn of(generator: &'a Generator, seed: u64, are_validated: bool) -> Option<Self> {
         let replay = |plan: &[Draw]| generator.replay(seed, plan, &|| false);
         let recording = replay(&[]).filter(|it| !it.repeats_itself())?;
@@ -117,18 +121,17 @@ impl<'a> SkewedDraws<'a> {
     pub fn test(&self, seed: u64, settings: &Arc<Settings>) -> Option<Test> {
         let (dice, mut plan) = (&mut Dice::seed_from_u64(seed), Vec::new());
         let size = dice.random_range(0..8);
-        let mut used = BTreeSet::new();
         for &Site { id: site, most, is_count } in &self.sites {
-            let mut values = match (is_count, size) {
+            let values = match (is_count, size) {
                 (true, 0..=3) => new_counts(dice, most, 2 << size),
                 (true, 4) => vec![most; PLANNED_DRAWS],
                 (true, _) if dice.random_ratio(2, 3) => continue,
                 _ => new_values(dice, most, self.planned),
             };
-            if !is_count && !self.may_repeat_wide_values && is_wide(most) {
-                make_distinct(&mut values, most, &mut used, dice);
-            }
             plan.extend(values.into_iter().map(|value| Draw { site, value, most }));
+        }
+        if !self.may_repeat_wide_values {
+            plan = without_repeats(plan, &self.sites);
         }
         let input = self.generator.replay(seed, &plan, &|| false)?.input;
         let test = Test::new(format!("skewed-{seed}"), input, Vec::new(), settings);

@@ -46,6 +46,8 @@ pub struct ValidatorTest {
     pub output: Option<PathBuf>,
     pub settings: Arc<Settings>,
     pub is_valid: bool,
+    /// Its input is also that of a test, and is validated with those.
+    pub is_sample: bool,
 }
 
 #[derive(Default)]

@@ -94,6 +94,15 @@ fn stored_settings_build_and_run_every_language() {
 }
 
 #[test]
+fn stored_settings_still_turn_static_linking_off() {
+    need!("c");
+    let dir = Workdir::new();
+    let source = "#include <stdio.h>\n#include <sys/auxv.h>\nint main(void) { puts(getauxval(AT_BASE) ? \"ok\" : \"static\"); }";
+    dir.write("a.c", source).write("own.toml", "[c]\noptional_flags = []");
+    dir.judge("test one a.c --languages own.toml").expect(0, "AC");
+}
+
+#[test]
 fn the_commands_of_the_releases_manual_end_as_they_did() {
     need!("sandbox", "c", "cpp", "python", "rust", "gen", "solve");
     let manual = fs::read_to_string(format!("{STORED}/manual.txt")).unwrap();

@@ -1,5 +1,7 @@
 //! Shrinking on problems of one's own, and new inputs from a package's tests.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use crate::support::{V2025, Workdir, c_main, need};
@@ -48,6 +50,18 @@ fn the_draws_of_a_python_generator_shrink() {
     for generator in generators {
         shrinks(dir.write("g.py", generator), "g.py", "python3 g.py");
     }
+}
+
+#[test]
+fn values_that_are_distinct_by_luck_stay_distinct() {
+    need!("c", "python");
+    let dir = with_solutions();
+    dir.write("wrong.c", c_main(""));
+    dir.write("g.py", "from random import *\nprint(*(randint(1, 10**18) for _ in range(5)))");
+    let report = stress(&dir, "g.py", "");
+    let values: BTreeSet<u64> =
+        input(&report).split_whitespace().map(|it| it.parse().unwrap()).collect();
+    assert!(values.len() == 5 && values.last() < Some(&20), "{values:?}");
 }
 
 #[test]

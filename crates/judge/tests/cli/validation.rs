@@ -165,7 +165,7 @@ fn domjudge_tags_and_the_code_limit_are_checked() {
         .expect(0, "own limits in place of validation_time");
     dir.write("p/submissions/mixed/a.c", tagged("TIMELIMIT"))
         .judge("verify p")
-        .expect(1, "unexpected: RE in mixed");
+        .expect(1, "unexpected: RE, which its @EXPECTED_RESULTS@");
     dir.write("long.c", c_main(&";".repeat(1024)))
         .judge("test p long.c")
         .expect(1, "limit of 1 KiB");

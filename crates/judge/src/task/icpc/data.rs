@@ -98,7 +98,14 @@ impl Package<'_> {
                 }
             };
             let settings = groups.of_test(input)?;
-            tests.push(ValidatorTest { input: input.clone(), answer, output, settings, is_valid });
+            tests.push(ValidatorTest {
+                input: input.clone(),
+                answer,
+                output,
+                settings,
+                is_valid,
+                is_sample: group == "sample",
+            });
         }
         unchecked.extend(others);
         Ok(tests)

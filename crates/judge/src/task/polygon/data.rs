@@ -129,6 +129,7 @@ pub fn validator_tests(package: &Package, settings: &Settings) -> Result<Vec<Val
             };
             let verdict = test.attribute("verdict").unwrap_or_default().to_lowercase();
             tests.push(ValidatorTest {
+                is_sample: false,
                 input: package.test_file(testset, "input-path-pattern", number)?,
                 answer: file("answer-path-pattern")?,
                 output: file("output-path-pattern")?,
