@@ -68,6 +68,14 @@ fn a_checktestdata_validator_gets_the_constants_and_is_blamed_for_its_own_faults
 }
 
 #[test]
+fn an_invalid_sample_is_named_once() {
+    need!("c");
+    let dir = validated_package();
+    dir.write("p/data/sample/1.in", "22\n").write("p/data/sample/1.ans", "ok\n");
+    assert_eq!(dir.judge("verify p --json -").json()["faults"].as_array().map(Vec::len), Some(1));
+}
+
+#[test]
 fn the_validators_are_held_to_the_tests_that_the_package_has_for_them() {
     need!("c");
     let cases = [
