@@ -15,7 +15,7 @@ mod warm;
 
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use setup::Setup;
 
 use crate::shell::{release_binaries, run};
@@ -63,5 +63,10 @@ pub fn main(args: &Args) -> Result<()> {
     let wanted = GROUPS.iter().filter(|(name, _)| {
         args.groups.is_empty() || args.groups.iter().any(|group| group == name)
     });
-    wanted.into_iter().try_for_each(|(_, measure)| measure(&setup))
+    // One group that fails must not cost the rest of a long run.
+    let failures: Vec<_> = wanted
+        .filter_map(|(name, measure)| Some(format!("{name}: {:#}", measure(&setup).err()?)))
+        .collect();
+    ensure!(failures.is_empty(), "{}", failures.join("\n"));
+    Ok(())
 }

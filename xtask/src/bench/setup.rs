@@ -117,11 +117,15 @@ impl Setup {
         self.scratch.path().join(name)
     }
 
+    pub fn binary(&self, name: &str) -> PathBuf {
+        self.binaries.join(name)
+    }
+
     /// A command line to run quietly in the scratch folder. Our binaries go by their names.
     pub fn command(&self, line: &str) -> Command {
         let (program, arguments) = line.split_once(' ').unwrap_or((line, ""));
         let program = match program {
-            "solve" | "gen" | "judge" | "xtask" => self.binaries.join(program),
+            "solve" | "gen" | "judge" | "xtask" => self.binary(program),
             _ => program.strip_prefix("./").map_or(program.into(), |name| self.path(name)),
         };
         let mut command = shell::command(self.scratch.path(), program, arguments);

@@ -78,10 +78,12 @@ pub fn start_up(setup: &Setup) -> Result<()> {
     for (name, input) in
         [("the sample", "sample/002-sample.in"), ("the full board", "secret/100-full.in")]
     {
-        let inputs = vec![root().join("testdata/gather/data").join(input); 20];
+        let input = fs::read_to_string(root().join("testdata/gather/data").join(input))?;
+        let inputs = setup.write_tests("start", std::iter::repeat_n(input, 20))?;
+        let solve = format!("{} gather", setup.binary("solve").display());
         let [ours, floor] = in_turn(
             101,
-            [&|| setup.bare_loop("solve gather", &inputs), &|| setup.bare_loop("./empty", &inputs)],
+            [&|| setup.bare_loop(&solve, &inputs), &|| setup.bare_loop("./empty", &inputs)],
         )?;
         row(
             &format!("`solve gather`, whole process, {name}"),
