@@ -13,11 +13,14 @@ use crate::task::{Choices, MAX_MEMORY_MIB, MAX_OUTPUT_MIB, built_in_names, toler
 
 /// Judges programs: contained, with failures shrunk and explained
 #[derive(Parser)]
-#[command(name = "judge", version, after_help = EXAMPLES)]
+#[command(name = "judge", version, after_help = EXAMPLES, help_template = HELP)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
 }
+
+/// It fits 24 lines.
+const HELP: &str = "{about}\n\n{usage-heading} {usage}, or --version\n\n{subcommands}{after-help}";
 
 const EXAMPLES: &str = "Examples:
   judge test samples/ solution.cpp
